@@ -1,0 +1,35 @@
+"""Handwriting recognition for pen strokes, scans and photos, on your own CPU."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from inkread.errors import InkreadError
+
+if TYPE_CHECKING:
+    from inkread.document import Alternative, Character, Document, Line, Page, Paragraph, StrokePart, Word
+    from inkread.ink import Box
+    from inkread.recognizer import Recognizer
+
+__version__ = "0.1.0"
+__all__ = [
+    "Alternative",
+    "Box",
+    "Character",
+    "Document",
+    "InkreadError",
+    "Line",
+    "Page",
+    "Paragraph",
+    "Recognizer",
+    "StrokePart",
+    "Word",
+]
+
+_MODULES = {"Box": "ink", "Recognizer": "recognizer"}
+
+
+def __getattr__(name: str) -> object:
+    """Import on first use, so that `inkread --help` need not wait for NumPy and Numba."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES.get(name, 'document')}"), name)

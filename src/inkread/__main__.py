@@ -1,0 +1,6 @@
+"""`python -m inkread`."""
+
+from inkread.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,31 @@
+"""Turn what the search knows about a word into the probability that it is right."""
+
+import math
+from typing import NamedTuple
+
+
+class Evidence(NamedTuple):
+    odds: float
+    """The log odds of the word against the other candidates."""
+    fit: float
+    """The readers' log likelihood of the word, for each character."""
+    worst_fit: float
+    """The same for the reader that likes the word least."""
+    borders: float
+    """The log probability that spaces stand at the word's ends."""
+    expectedness: float
+    """The language's log probability of the word, for each character."""
+    length: float
+    """The log of the number of characters."""
+    signs: float
+    """1 if the word has punctuation."""
+
+
+# A logistic regression. `python -m benchmarks.calibration --fit` finds these numbers.
+_WEIGHTS = Evidence(0.6, 1.0, 0.0, 1.0, 0.1, 0.0, -0.5)
+_BIAS = 0.8
+
+
+def confidence(evidence: Evidence) -> float:
+    logit = _BIAS + sum(weight * value for weight, value in zip(_WEIGHTS, evidence, strict=True))
+    return 1 / (1 + math.exp(-max(logit, -30)))

@@ -1,0 +1,107 @@
+"""How well a given text fits a reader's scores, and where its characters fall."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inkread.alphabet import BLANK, Labels
+from inkread.compiled import compiled
+from inkread.ink import Floats, Indices
+from inkread.readers.network import Singles
+
+FLOOR = 1e-7
+"""Added to every probability: no reader is sure enough to rule a letter out altogether."""
+IMPOSSIBLE = -1e9
+"""The log likelihood of a text that needs more frames than there are."""
+
+_NO_MOVES = np.empty((0, 0), dtype=np.int8)
+
+
+def best_path(probabilities: Singles) -> Labels:
+    """The likeliest label of each frame, with repeats and blanks removed."""
+    labels = probabilities.argmax(axis=1).astype(np.int32)
+    keep = labels != BLANK
+    keep[1:] &= labels[1:] != labels[:-1]
+    return labels[keep]
+
+
+def log_likelihoods(probabilities: Singles, texts: Sequence[Labels]) -> Floats:
+    """For each text, the log of the summed probability of all its alignments."""
+    work = np.empty(2 * max(map(len, texts)) + 1)
+    return np.array([_forward(probabilities, labels, work, _NO_MOVES) for labels in texts])
+
+
+def align(probabilities: Singles, labels: Labels) -> Indices:
+    """The first and last frame of each character in the likeliest alignment.
+
+    A text that is too long for the frames is spread over them evenly.
+    """
+    states = 2 * len(labels) + 1
+    moves, work = np.empty((len(probabilities), states), dtype=np.int8), np.empty(states)
+    frames = (np.arange(len(labels)) * len(probabilities) // max(len(labels), 1)).repeat(2)
+    frames = frames.reshape(-1, 2)
+    if len(labels) and _forward(probabilities, labels, work, moves) > IMPOSSIBLE:
+        _trace(moves, states - 1 - int(work[-2] > work[-1]), frames)
+    return frames
+
+
+@compiled
+def _forward(probabilities: Singles, labels: Labels, work: Floats, moves: NDArray[np.int8]) -> float:
+    """Sum over alignments or, given room for `moves`, take the best and record it.
+
+    Odd states are the labels and even ones the blanks around them. Probabilities are rescaled in
+    each frame, which is ten times as fast as adding logarithms.
+    """
+    states, tracing = 2 * len(labels) + 1, len(moves) > 0
+    needed = len(labels)
+    for i in range(1, len(labels)):
+        needed += labels[i] == labels[i - 1]
+    if needed > len(probabilities):
+        return IMPOSSIBLE
+    for state in range(states):
+        work[state] = 0.0
+    work[0], total, scale, low, high = 1.0, 0.0, 1.0, 0, 0
+    for frame in range(len(probabilities)):
+        # States from which the rest of the text no longer fits are given up.
+        first = low
+        while needed > len(probabilities) - frame - 1:
+            low += 1
+            at = low // 2
+            repeats = low % 2 == 0 and at < len(labels) and labels[at] == labels[at - 1]
+            needed -= 1 if low % 2 or repeats else 0
+        high = min(high + 2, states - 1)
+        most = 0.0
+        for state in range(high, low - 1, -1):
+            label = labels[state // 2] if state % 2 else BLANK
+            stay = work[state]
+            step = work[state - 1] if state > 0 else 0.0
+            skips = state % 2 == 1 and state > 1 and label != labels[state // 2 - 1]
+            skip = work[state - 2] if skips else 0.0
+            mass = stay + step + skip
+            if tracing:
+                mass = max(stay, step, skip)
+                moves[frame, state] = 0 if mass == stay else 1 if mass == step else 2
+            mass *= scale * (probabilities[frame, label] + FLOOR)
+            work[state] = mass if mass > 1e-280 else 0.0
+            most = max(most, mass)
+        for state in range(first, low):
+            work[state] = 0.0
+        if most <= 1e-280:
+            return IMPOSSIBLE
+        scale = 1 / most
+        total += math.log(most)
+    return total + math.log(scale * (work[states - 1] + (work[states - 2] if states > 1 else 0.0)))
+
+
+@compiled
+def _trace(moves: NDArray[np.int8], state: int, frames: Indices) -> None:
+    seen = -1
+    for frame in range(len(moves) - 1, -1, -1):
+        if state % 2:
+            frames[state // 2, 0] = frame
+            if state != seen:
+                frames[state // 2, 1] = frame
+        seen = state
+        state -= int(moves[frame, state])

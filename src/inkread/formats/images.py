@@ -1,0 +1,101 @@
+"""Scans and photos. Coordinates are pixels of the picture as shown, that is, after EXIF rotation."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+import numpy as np
+from PIL import ExifTags, Image, ImageOps
+
+from inkread.errors import InkreadError
+from inkread.formats.source import Source
+from inkread.ink import Box
+from inkread.sheet import Origin, Sheet
+
+KIND = "image"
+
+MAX_PIXELS = 120_000_000
+_ENOUGH = 2400  # a JPEG is decoded at a fraction of its size if its sides stay this long
+_FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "BMP", "GIF")
+
+
+def read(source: Source) -> list[Sheet]:
+    with _opened(source) as image:
+        # Further frames of other formats are previews, depth maps or animation.
+        frames = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
+        sheets = []
+        for frame in range(frames):
+            if frames > 1:
+                image.seek(frame)
+            load = partial(_load, source, frame)
+            origin = Origin("jpeg" if image.format in ("JPEG", "MPO") else "image", source, None, load)
+            sheets.append(Sheet(picture=partial(load, _ENOUGH), paper=_paper(image), origin=origin))
+        return sheets
+
+
+def sheet_of(image: Image.Image) -> Sheet:
+    """The sheet of a caller's own image."""
+    source = Source(getattr(image, "filename", "") or "the image", b"")
+    with source.blamed(KIND):
+        paper = _paper(image)
+        picture = _as_shown(image)
+    return Sheet(picture=picture.copy, paper=paper)
+
+
+@contextmanager
+def _opened(source: Source) -> Iterator[Image.Image]:
+    with source.blamed(KIND), source.open() as file, warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # of large pictures and odd metadata
+        formats: tuple[str, ...] | None = _FORMATS
+        if file.read(8)[4:] == b"ftyp":
+            import pi_heif
+
+            pi_heif.register_heif_opener()
+            formats = ("HEIF", "AVIF")
+        try:
+            yield Image.open(file, formats=formats)
+        except Image.DecompressionBombError:
+            raise _too_large() from None
+        except Image.UnidentifiedImageError:
+            raise InkreadError("damaged image: its header cannot be read") from None
+
+
+def _too_large() -> InkreadError:
+    return InkreadError(f"the picture is larger than the limit of {MAX_PIXELS // 10**6} megapixels")
+
+
+def _paper(image: Image.Image) -> Box:
+    width, height = image.size
+    if width * height > MAX_PIXELS:
+        raise _too_large()
+    if not width * height:
+        raise InkreadError("the picture has no pixels")
+    # Pillow turns TIFF pages itself, and gives their size as shown.
+    sideways = image.format != "TIFF" and image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+    return Box(0, 0, height, width) if sideways else Box(0, 0, width, height)
+
+
+def _load(source: Source, frame: int, enough: int | None = None) -> Image.Image:
+    with _opened(source) as image:
+        if frame:
+            image.seek(frame)
+        if enough:
+            image.draft(None, (enough, enough))
+        return _as_shown(image)
+
+
+def _as_shown(image: Image.Image) -> Image.Image:
+    """Upright, in 8-bit grey or colour, on a background that shows the ink."""
+    image = ImageOps.exif_transpose(image)
+    if image.mode.startswith(("I", "F")):
+        values = np.nan_to_num(np.asarray(image, dtype=np.float32))
+        return Image.fromarray((values.clip(0) * (255 / max(values.max(), 1e-9))).astype(np.uint8))
+    if image.has_transparency_data:
+        image = image.convert("RGBA")
+        light, cover = np.asarray(image.convert("L")), np.asarray(image.getchannel("A")) > 127
+        white_ink = 0 < cover.mean() < 0.4 and light[cover].mean() > 200
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "black" if white_ink else "white"), image)
+    return image if image.mode in ("L", "RGB") else image.convert("L" if image.mode == "1" else "RGB")

@@ -1,0 +1,135 @@
+"""PDF: ink annotations as strokes, typed text as it is, and the rest of a page as a picture.
+
+Coordinates are points from the top left corner of the page as shown.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pypdfium2
+from PIL import Image
+from pypdfium2 import raw
+
+from inkread.errors import InkreadError
+from inkread.formats.source import Source
+from inkread.ink import Box, Floats, rotation
+from inkread.sheet import Origin, Sheet, Stroke, Tool, TypedText
+
+KIND = "PDF"
+
+_LONGEST_SIDE = 2400  # pixels
+_PDFIUM = threading.RLock()  # the library is not thread-safe
+
+
+def read(source: Source) -> Iterator[Sheet]:
+    with _opened(source) as document:
+        count = len(document)
+    for index in range(count):
+        # Opened anew for each page, because PDFium keeps whatever it has loaded.
+        with _opened(source) as document:
+            sheet = _sheet(document[index], source, index)
+        yield sheet
+
+
+@contextmanager
+def _opened(source: Source) -> Iterator[Any]:
+    with _PDFIUM, source.blamed(KIND), source.open() as file:
+        try:
+            document = pypdfium2.PdfDocument(file)
+        except pypdfium2.PdfiumError as error:
+            if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+                raise InkreadError("the PDF is encrypted; save a copy without a password") from error
+            raise InkreadError("the PDF is damaged or cut short") from error
+        try:
+            yield document
+        finally:
+            document.close()
+
+
+def _to_sheet(page: Any) -> Floats:
+    """The matrix by which rows of x, y and 1 in the page's own space become sheet coordinates."""
+    left, bottom, right, top = page.get_bbox()
+    turn = np.diag([1, -1]) @ rotation(np.radians(page.get_rotation())).round()
+    corner = (np.array([(left, bottom), (right, top)]) @ turn).min(axis=0)
+    return np.vstack([turn, -corner])
+
+
+def _sheet(page: Any, source: Source, index: int) -> Sheet:
+    matrix = _to_sheet(page)
+    drawn = next(page.get_objects([raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE]), None) is not None
+    strokes: list[Stroke] = []
+    for annotation in _annotations(page):
+        drawn |= raw.FPDFAnnot_GetSubtype(annotation) in (raw.FPDF_ANNOT_STAMP, raw.FPDF_ANNOT_FREETEXT)
+        strokes += _strokes(annotation, matrix)
+    sheet = Sheet.of_strokes(strokes, list(_typed(page, matrix)), Box(0, 0, *page.get_size()))
+    picture = partial(_render, source, index) if drawn else None
+    return replace(sheet, picture=picture, origin=Origin("pdf", source, matrix))
+
+
+def _annotations(page: Any) -> Iterator[Any]:
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        try:
+            if not raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_HIDDEN:
+                yield annotation
+        finally:
+            raw.FPDFPage_CloseAnnot(annotation)
+
+
+def _strokes(annotation: Any, matrix: Floats) -> Iterator[Stroke]:
+    opacity, (radius, width) = ctypes.c_float(1), (ctypes.c_float(), ctypes.c_float(1))
+    raw.FPDFAnnot_GetNumberValue(annotation, b"CA", opacity)
+    raw.FPDFAnnot_GetBorder(annotation, radius, radius, width)
+    tool = Tool.HIGHLIGHTER if opacity.value < 0.6 else Tool.PEN
+    for path in range(raw.FPDFAnnot_GetInkListCount(annotation)):
+        count = raw.FPDFAnnot_GetInkListPath(annotation, path, None, 0)
+        points = (raw.FS_POINTF * count)()
+        raw.FPDFAnnot_GetInkListPath(annotation, path, points, count)
+        rows = np.array([(point.x, point.y, 1) for point in points]).reshape(-1, 3)
+        yield Stroke(rows @ matrix, tool, width.value)
+
+
+def _typed(page: Any, matrix: Floats) -> Iterator[TypedText]:
+    """The visible text, line by line. Invisible text is some earlier reading of the picture."""
+    text, characters, corners = page.get_textpage(), [], []
+    for index in range(text.count_chars() + 1):
+        character = chr(raw.FPDFText_GetUnicode(text, index)) if index < text.count_chars() else "\n"
+        if character in "\r\n\x02\ufffe":  # the last two mark a hyphen at the end of a line
+            if corners:
+                line = "".join(characters) + "-" * (character not in "\r\n")
+                line = line.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+                yield TypedText(line.strip(), Box.around(np.array(corners) @ matrix))
+            characters, corners = [], []
+        elif character.isspace():
+            characters.append(" ")
+        elif (character.isprintable() or "\ud800" <= character <= "\udfff") and _is_visible(raw.FPDFText_GetTextObject(text, index)):
+            left, bottom, right, top = text.get_charbox(index, loose=True)
+            characters.append(character)
+            corners += [(left, bottom, 1), (right, top, 1)]
+
+
+def _is_visible(text: Any) -> bool:
+    return bool(raw.FPDFTextObj_GetTextRenderMode(text) != raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+
+
+def _render(source: Source, index: int) -> Image.Image:
+    """The page without the strokes and the typed text, which are read better as they are."""
+    with _opened(source) as document:
+        page = document[index]
+        for text in page.get_objects([raw.FPDF_PAGEOBJ_TEXT]):
+            raw.FPDFTextObj_SetTextRenderMode(text, raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+        for annotation in _annotations(page):
+            if raw.FPDFAnnot_GetInkListCount(annotation):
+                raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
+        # A long strip of a page keeps enough width.
+        scale = min(_LONGEST_SIDE / np.sqrt(1.4 * np.prod(page.get_size())), 20_000 / max(page.get_size()))
+        picture: Image.Image = page.render(scale).to_pil().convert("RGB")
+        return picture

@@ -1,0 +1,62 @@
+"""A tldraw document (.tldr), or the one in an Obsidian Ink file (.writing, .drawing)."""
+
+import base64
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from inkread.ink import Floats, rotation
+from inkread.sheet import Sheet, Stroke, Tool, TypedText, typed_lines
+
+KIND = "tldraw file"
+
+_PEN_WIDTHS = {"s": 2, "m": 3.5, "l": 5, "xl": 10}
+_FONT_SIZES = {"s": 18, "m": 24, "l": 36, "xl": 44}
+
+
+def read(data: Any) -> Iterator[Sheet]:
+    data = data.get("tldraw", data)
+    records = data.get("records") or list(data.get("document", data)["store"].values())
+    children = defaultdict(list)
+    for record in sorted(records, key=lambda record: record.get("index", "")):
+        children[record.get("parentId") if record["typeName"] == "shape" else record["typeName"]].append(record)
+
+    for page in children["page"]:
+        strokes: list[Stroke] = []
+        typed: list[TypedText] = []
+        for shape, turn, shift in _placed(children, page["id"], np.eye(2), np.zeros(2)):
+            props = shape["props"]
+            scale, size = props.get("scale", 1), props.get("size")
+            if shape["type"] in ("draw", "highlight") and props["segments"]:
+                points = np.vstack([_points(segment) for segment in props["segments"]])
+                points = points * (props.get("scaleX", 1), props.get("scaleY", 1)) @ turn + shift
+                pen = shape["type"] == "draw"
+                width = _PEN_WIDTHS.get(size, 3.5) * scale * (1 if pen else 8)
+                strokes.append(Stroke(points, Tool.PEN if pen else Tool.HIGHLIGHTER, width, props.get("color", "black")))
+            elif text := props.get("text") or _plain(props.get("richText", {})):
+                typed += typed_lines(text, shift[0], shift[1], _FONT_SIZES.get(size, 24) * scale)
+        yield Sheet.of_strokes(strokes, typed)
+
+
+def _placed(children: Any, parent: str, turn: Floats, shift: Floats) -> Iterator[tuple[Any, Floats, Floats]]:
+    """The shapes under `parent`, each with the turn and shift that put it on the page."""
+    for shape in children.pop(parent, []):
+        own = (rotation(shape["rotation"]) @ turn, np.array([shape["x"], shape["y"]]) @ turn + shift)
+        yield shape, *own
+        yield from _placed(children, shape["id"], *own)
+
+
+def _points(segment: Any) -> Floats:
+    if "path" not in segment:
+        return np.array([(point["x"], point["y"]) for point in segment["points"]]).reshape(-1, 2)
+    # x, y and pressure: the first point in single precision, then differences in half precision.
+    data = base64.b64decode(segment["path"])
+    values = np.concatenate([np.frombuffer(data[:12], "<f4"), np.frombuffer(data[12:], "<f2")])
+    return values.reshape(-1, 3)[:, :2].cumsum(axis=0, dtype=np.float64)
+
+
+def _plain(node: Any) -> str:
+    inner = "".join(map(_plain, node.get("content", [])))
+    return str(node.get("text", inner)) + "\n" * (node.get("type") in ("paragraph", "heading", "hardBreak"))

@@ -1,0 +1,1 @@
+"""What is likely to be written: n-gram models, and the hints that narrow it down."""

@@ -1,0 +1,156 @@
+"""Sets of allowed texts, as deterministic automata over labels that the search can follow."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from inkread.alphabet import ALPHABET, Labels, encode
+from inkread.compiled import compiled
+from inkread.errors import InkreadError
+from inkread.ink import Indices
+
+if TYPE_CHECKING:
+    from interegular import FSM
+
+_NEVER = 1_000_000
+_LONGEST_PATTERN = 2000
+_MOST_CALLS = 1_500_000  # about half a second of compiling
+_ACCENTED = "".join(letter for letter in ALPHABET if letter.isalpha() and not letter.isascii())
+
+
+class Automaton(NamedTuple):
+    """State 0 is the start. The arcs of state `s`, by label, are `first[s]` to `first[s + 1]`."""
+
+    first: Labels
+    labels: Labels
+    targets: Labels
+    remaining: Labels
+    """The fewest characters that lead from each state to an allowed text."""
+
+
+NOTHING = Automaton(*(np.empty(0, dtype=np.int32),) * 4)
+"""Stands for no automaton where compiled code needs one."""
+
+
+@compiled
+def advance(automaton: Automaton, state: int, label: int) -> int:
+    """The state after `label`, or -1 where it is not allowed."""
+    for arc in range(automaton.first[state], automaton.first[state + 1]):
+        if automaton.labels[arc] == label:
+            return automaton.targets[arc]  # type: ignore[no-any-return]
+    return -1
+
+
+def shortest_ending(automaton: Automaton, state: int) -> list[int]:
+    """The labels of a shortest way from `state` to an allowed text."""
+    labels = []
+    while automaton.remaining[state]:
+        arcs = slice(automaton.first[state], automaton.first[state + 1])
+        best = automaton.remaining[automaton.targets[arcs]].argmin()
+        labels.append(int(automaton.labels[arcs][best]))
+        state = automaton.targets[arcs][best]
+    return labels
+
+
+def from_texts(texts: Iterable[str], taught: str = "") -> Automaton:
+    """A trie of the texts, grown one depth at a time."""
+    texts = list(texts)
+    lengths = np.array([len(text) for text in texts])
+    labels, starts = encode("".join(texts), taught), lengths.cumsum() - lengths
+    state = np.zeros(len(texts), dtype=np.int64)
+    width, states, arcs = int(labels.max()) + 1, 1, []
+    for depth in range(lengths.max()):
+        going = np.flatnonzero(lengths > depth)
+        keys, which = np.unique(state[going] * width + labels[starts[going] + depth], return_inverse=True)
+        arcs.append(np.column_stack([keys // width, keys % width, states + np.arange(len(keys))]))
+        state[going] = states + which
+        states += len(keys)
+    return _automaton(np.vstack(arcs), states, state)
+
+
+@lru_cache(maxsize=64)
+def from_pattern(pattern: str, taught: str = "") -> Automaton:
+    """The texts that the regular expression matches in full."""
+    machine = _compile(pattern)
+    numbers = {machine.initial: 0}
+    for state in machine.states:
+        numbers.setdefault(state, len(numbers))
+    keys = [machine.alphabet[character] for character in ALPHABET + taught]
+    arcs = [
+        (numbers[state], label, numbers[moves[key]])
+        for state, moves in machine.map.items()
+        for label, key in enumerate(keys, start=1)
+        if key in moves
+    ]
+    finals = [numbers[state] for state in machine.finals]
+    automaton = _automaton(np.array(sorted(arcs), dtype=np.int64).reshape(-1, 3), len(numbers), finals)
+    if automaton.remaining[0] >= _NEVER:
+        raise InkreadError(f"pattern {pattern!r} matches no text in inkread's alphabet")
+    return automaton
+
+
+def _automaton(arcs: Indices, states: int, finals: ArrayLike) -> Automaton:
+    """From sorted rows of source, label and target. Arcs that lead nowhere are dropped."""
+    remaining = np.full(states, _NEVER, dtype=np.int32)
+    remaining[np.asarray(finals, dtype=np.int64)] = 0
+    sources, _, targets = arcs.T
+    while (better := remaining[targets] + 1 < remaining[sources]).any():
+        np.minimum.at(remaining, sources[better], remaining[targets[better]] + 1)
+    sources, labels, targets = arcs[remaining[targets] < _NEVER].T.astype(np.int32, order="C")
+    first = np.searchsorted(sources, np.arange(states + 1)).astype(np.int32)
+    return Automaton(first, labels, targets, remaining)
+
+
+class _TooLargeError(Exception):
+    pass
+
+
+def _compile(pattern: str) -> FSM:
+    import interegular
+
+    def within_budget() -> FSM:
+        # The library has no size limit and automata can grow exponentially, so its calls are
+        # counted. The counter ends with this thread.
+        calls = iter(range(_MOST_CALLS))
+
+        def count(*_: object) -> None:
+            if next(calls, None) is None:
+                raise _TooLargeError
+
+        sys.setprofile(count)
+        return interegular.parse_pattern(_in_library_dialect(pattern)).to_fsm()
+
+    try:
+        if len(pattern) > _LONGEST_PATTERN:
+            raise _TooLargeError
+        re.compile(pattern)
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(within_budget).result()
+    except (_TooLargeError, RecursionError, OverflowError, MemoryError):
+        problem = "would make too large an automaton; simplify it, or use choices"
+    except re.error as error:
+        problem = f"is not a regular expression: {error}"
+    except (interegular.Unsupported, interegular.InvalidSyntax) as error:
+        problem = f"uses a feature that the search cannot follow: {error or 'unknown syntax'}"
+    raise InkreadError(f"pattern {pattern[:80]!r} {problem}")
+
+
+def _in_library_dialect(pattern: str) -> str:
+    r"""Without the anchors that a full match implies, and with accented letters in `\w`."""
+
+    def rewrite(token: re.Match[str]) -> str:
+        if token[0].startswith("["):
+            return re.sub(r"\\.", lambda e: e[0] + _ACCENTED * (e[0] == r"\w"), token[0])
+        if token[0] in ("^", "$", r"\A", r"\Z"):
+            return ""
+        return {r"\w": rf"[\w{_ACCENTED}]", r"\W": rf"[^\w{_ACCENTED}]"}.get(token[0], token[0])
+
+    return re.sub(r"\[\^?\]?(?:\\.|[^\]\\])*\]|\\.|[$^]", rewrite, pattern)

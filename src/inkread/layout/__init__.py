@@ -1,0 +1,1 @@
+"""From pages to lines in reading order, with drawings set aside."""

@@ -1,0 +1,80 @@
+"""Reading order and paragraphs, from the boxes of upright lines. Ink and pictures share it."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+import numpy as np
+
+from inkread.ink import Floats, Indices
+
+LEFT, TOP, RIGHT, BOTTOM = range(4)
+
+
+def paragraphs(boxes: Floats) -> list[list[int]]:
+    """The lines' indices, grouped and in order. A box should hug the body of its line."""
+    if not len(boxes):
+        return []
+    height = float(np.median(boxes[:, BOTTOM] - boxes[:, TOP]))
+    order = _in_order(boxes, np.arange(len(boxes)), height)
+    middles = boxes[:, [TOP, BOTTOM]].mean(axis=1)
+    steps = np.diff(middles[order])
+    downward = steps[steps > height]
+    pitch = min(np.percentile(downward, 40), 6 * height) if len(downward) > 1 else 4 * height
+
+    groups = [[order[0]]]
+    for (above, line), step in zip(pairwise(order), steps, strict=True):
+        overlap = min(boxes[[above, line], RIGHT]) - max(boxes[[above, line], LEFT])
+        if -height < step < 1.55 * pitch and overlap > -4 * height:
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    return groups
+
+
+def _in_order(boxes: Floats, lines: Indices, height: float) -> list[int]:
+    """Top to bottom, except that rows which share a gutter are read column by column."""
+    bands: list[Indices] = []
+    for row in _rows(boxes, lines):
+        if bands and _continues(boxes, bands[-1], row, height):
+            bands[-1] = np.concatenate([bands[-1], row])
+        else:
+            bands.append(row)
+
+    order: list[int] = []
+    for band in bands:
+        for left, right in _splits(boxes, band, height):
+            sides = boxes[left], boxes[right]
+            abreast = max(side[:, TOP].min() for side in sides) < min(side[:, BOTTOM].max() for side in sides)
+            if abreast:
+                order += _in_order(boxes, left, height) + _in_order(boxes, right, height)
+                break
+        else:
+            order += [int(line) for row in _rows(boxes, band) for line in row[boxes[row, LEFT].argsort()]]
+    return order
+
+
+def _rows(boxes: Floats, lines: Indices) -> list[Indices]:
+    """Runs of lines that stand side by side."""
+    lines = lines[boxes[lines][:, [TOP, BOTTOM]].sum(axis=1).argsort(kind="stable")]
+    rows = [[lines[0]]]
+    for line in lines[1:]:
+        row, box = boxes[rows[-1]], boxes[line]
+        overlap = np.minimum(row[:, RIGHT], box[RIGHT]) - np.maximum(row[:, LEFT], box[LEFT])
+        if box[TOP] < row[:, BOTTOM].max() and overlap.max() < 0.3 * (box[RIGHT] - box[LEFT]):
+            rows[-1].append(line)
+        else:
+            rows.append([line])
+    return [np.array(row) for row in rows]
+
+
+def _continues(boxes: Floats, band: Indices, row: Indices, height: float) -> bool:
+    far = boxes[row, TOP].min() - boxes[band, BOTTOM].max() > 9 * height
+    return not far and bool(_splits(boxes, np.concatenate([band, row]), height))
+
+
+def _splits(boxes: Floats, lines: Indices, height: float) -> list[tuple[Indices, Indices]]:
+    """The lines on either side of each gutter that runs through all of them."""
+    lines = lines[boxes[lines, LEFT].argsort()]
+    gaps = boxes[lines[1:], LEFT] - np.maximum.accumulate(boxes[lines[:-1], RIGHT])
+    return [(lines[: at + 1], lines[at + 1 :]) for at in np.flatnonzero(gaps > 0.5 * height)]

@@ -1,0 +1,1 @@
+"""Readers turn one line of writing into letter scores, frame by frame."""

@@ -1,0 +1,1 @@
+"""Find words in a folder of notes, even where they were misread."""

@@ -1,0 +1,1 @@
+"""Making the models. Nothing else in the package imports PyTorch."""

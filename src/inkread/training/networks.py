@@ -1,0 +1,124 @@
+"""The readers' networks. For each frame, they give the labels' logits and their own features."""
+
+import unicodedata
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from inkread.alphabet import ALPHABET, LABEL_COUNT
+from inkread.readers.pen_features import POINT_FEATURES, POINTS_PER_FRAME, FRAME_FEATURES
+from inkread.readers.picture_features import ROWS
+
+_WIDTH = 256
+
+
+class TimeDelay(nn.Module):
+    """A convolution over time, kept as a matrix product: Muon trains it and int8 speeds it up."""
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__()
+        self.linear = nn.Linear(3 * inputs, outputs)
+
+    def forward(self, frames: Tensor) -> Tensor:
+        padded = functional.pad(frames, (0, 0, 1, 1))
+        windows = torch.cat([padded[:, :-2], frames, padded[:, 2:]], dim=2)
+        return functional.relu(self.linear(windows))
+
+
+class Letters(nn.Module):
+    """Scores for each label. An accented letter shares weights with its base and its accent."""
+
+    parts: Tensor
+
+    def __init__(self) -> None:
+        super().__init__()
+        spelled = [unicodedata.normalize("NFD", character) for character in "\0" + ALPHABET]
+        names = sorted(set("".join(spelled)))
+        parts = torch.tensor([[float(name in letter) for name in names] for letter in spelled])
+        self.register_buffer("parts", parts, persistent=False)
+        self.shared = nn.Parameter(torch.zeros(len(names), _WIDTH))
+        self.own = nn.Linear(_WIDTH, LABEL_COUNT)
+
+    def forward(self, frames: Tensor) -> Tensor:
+        return functional.linear(frames, self.own.weight + self.parts @ self.shared, self.own.bias)
+
+
+class Context(nn.Module):
+    """Residual bidirectional LSTM layers, then the labels."""
+
+    def __init__(self, depth: int) -> None:
+        super().__init__()
+        self.norms = nn.ModuleList(nn.LayerNorm(_WIDTH) for _ in range(depth + 1))
+        self.layers = nn.ModuleList(
+            nn.LSTM(_WIDTH, _WIDTH // 2, bidirectional=True) for _ in range(depth)
+        )
+        self.letters = Letters()
+
+    def forward(self, frames: Tensor) -> tuple[Tensor, Tensor]:
+        frames = frames.transpose(0, 1)
+        for norm, layer in zip(self.norms, self.layers, strict=False):
+            frames = frames + self._drop(layer(norm(frames))[0])
+        features = self.norms[-1](frames).transpose(0, 1)
+        return self.letters(features), features
+
+    def _drop(self, frames: Tensor) -> Tensor:
+        """Dropout with one mask for a whole line, which costs next to nothing on a CPU."""
+        if not self.training:
+            return frames
+        return frames * functional.dropout(torch.ones_like(frames[:1]), 0.1)
+
+
+class PenNetwork(nn.Module):
+    """Reads the frames of `pen_features`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.movement = POINTS_PER_FRAME * POINT_FEATURES
+        self.bends = TimeDelay(self.movement // 2, 80)
+        self.surroundings = nn.Linear(FRAME_FEATURES - self.movement, 96)
+        self.shapes = TimeDelay(_WIDTH, _WIDTH)
+        self.context = Context(depth=3)
+
+    def forward(self, frames: Tensor) -> tuple[Tensor, Tensor]:
+        batch = frames.shape[0]
+        halves = frames[:, :, : self.movement].reshape(batch, -1, self.movement // 2)
+        bends = self.bends(halves).reshape(batch, -1, 160)
+        surroundings = functional.relu(self.surroundings(frames[:, :, self.movement :]))
+        return self.context.forward(self.shapes(torch.cat([bends, surroundings], dim=2)))
+
+
+class Convolution(nn.Module):
+    """A convolution over a picture, its kernel kept as a matrix so that Muon trains it."""
+
+    def __init__(self, inputs: int, outputs: int, side: int, stride: tuple[int, int]) -> None:
+        super().__init__()
+        self.kernel = nn.Linear(side * side * inputs, outputs, bias=False).weight
+        self.norm = nn.BatchNorm2d(outputs)
+        self.shape, self.stride = (outputs, side, side, inputs), stride
+
+    def forward(self, picture: Tensor) -> Tensor:
+        kernel = self.kernel.view(self.shape).permute(0, 3, 1, 2)
+        sums = functional.conv2d(picture, kernel, None, self.stride, self.shape[1] // 2)
+        return functional.relu(self.norm(sums))
+
+
+class PictureNetwork(nn.Module):
+    """Reads the frames of `picture_features`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.edges = nn.Sequential(
+            Convolution(1, 32, 5, (2, 2)),
+            Convolution(32, 64, 3, (2, 2)),
+            Convolution(64, 64, 3, (1, 1)),
+            Convolution(64, 96, 3, (1, 2)),
+        )
+        self.shapes = TimeDelay(96 * ROWS // 8, _WIDTH)
+        self.context = Context(depth=2)
+
+    def forward(self, frames: Tensor) -> tuple[Tensor, Tensor]:
+        batch = frames.shape[0]
+        picture = frames.reshape(batch, -1, ROWS, 1).permute(0, 3, 1, 2)
+        columns = self.edges(picture).permute(0, 2, 3, 1).reshape(batch, -1, 96 * ROWS // 8)
+        return self.context.forward(self.shapes(columns))
