@@ -1,0 +1,141 @@
+"""Bend the readers' scores towards one hand.
+
+Each reader gets a memory of frames from the user's samples. A new frame's logits move by the sum
+of the remembered frames' corrections, each weighed by how alike the two frames' features are. The
+corrections are those of kernel logistic regression, held near zero, and so near the shipped layer.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from inkread.alphabet import BLANK, LABEL_COUNT, encode
+from inkread.ink import Indices
+from inkread.language.building import Recipe, build
+from inkread.language.model import LINE_CAPITALS
+from inkread.language.pack import Pack
+from inkread.language.tokens import WORD
+from inkread.personal.lessons import (
+    FEATURE_SCALE,
+    FLOOR,
+    LOG_SCALE,
+    READERS,
+    foreign_characters,
+    something_written,
+)
+from inkread.readers.network import Scores, Singles
+
+_MOST_FRAMES = 600
+_SHARPNESS = 2.3
+_PULL = 20.0
+"""The most that one frame can move a logit, which also bounds the harm of a wrong correction."""
+_STRANGE_PULL = 150.0
+"""The same for a frame in which the reader saw nothing like the letter, in either case."""
+_STEPS = 24
+_OWN_WORDS = Recipe(character_order=4, word_order=2)
+_MOST_CHARACTERS = 80_000
+
+
+@dataclass(frozen=True, slots=True)
+class _Memory:
+    centre: Singles
+    keys: Singles
+    labels: Indices
+    """The labels whose logits it moves."""
+    corrections: Singles
+
+    @classmethod
+    def fit(cls, frames: np.ndarray, taught: str) -> _Memory:
+        frames = frames[_most_telling(frames)]
+        features = frames["features"].astype(np.float32) / np.float32(FEATURE_SCALE)
+        centre = features.sum(axis=0) / np.float32(len(features) + 20)
+        keys = _unit(features - centre)
+        spelled = "".join(map(chr, frames["character"].clip(1).tolist())).replace("\1", " ")
+        targets = np.where(frames["character"] > 0, encode(spelled, taught), BLANK)
+        logs = frames["logs"].astype(np.float32) / np.float32(LOG_SCALE)
+        logs = np.pad(logs, ((0, 0), (0, len(taught))), constant_values=np.log(FLOOR))
+        labels = np.union1d(targets, np.flatnonzero(logs.max(axis=0) > -3))
+
+        kernel, wanted = _kernel(keys, keys), (targets[:, None] == labels).astype(np.float32)
+        other_case = logs[
+            np.arange(len(logs)),
+            encode("".join(c.swapcase() if c.isascii() else c for c in spelled), taught),
+        ]
+        strange = (frames["loss"] > 6) & (other_case < -5) & (frames["character"] > 32)
+        pull = np.where(strange, _STRANGE_PULL, _PULL).astype(np.float32)[:, None]
+        logs, corrections = logs[:, labels], np.zeros_like(wanted)
+        for step in range(_STEPS):
+            now = _softmax(logs + kernel @ corrections)
+            if step % 2 == 0:  # a bound on the curvature, which keeps the steps from overshooting
+                stiffness = kernel @ (2 * now * (1 - now) + 0.2 * np.abs(wanted - now)) + 0.25
+            corrections += (pull * (wanted - now) - corrections) / (1 + pull * stiffness)
+        used = np.abs(corrections).max(axis=1) > 0.02
+        return cls(centre, keys[used], labels, corrections[used])
+
+    def adapt(self, probabilities: Singles, features: Singles) -> Singles:
+        shifts = _kernel(_unit(features - self.centre), self.keys) @ self.corrections
+        moved = probabilities.copy()
+        moved[:, self.labels] = (moved[:, self.labels] + FLOOR) * np.exp(shifts.clip(-30, 30))
+        return moved / moved.sum(axis=1, keepdims=True)
+
+
+class Adaptation:
+    def __init__(self, texts: Sequence[str], frames: np.ndarray) -> None:
+        """From all confirmed texts and the frames of some samples, both oldest first."""
+        self.taught = foreign_characters(texts)
+        self._memories = {
+            reader: _Memory.fit(own, self.taught)
+            for number, reader in enumerate(READERS)
+            if len(own := frames[frames["reader"] == number])
+        }
+        strange = np.unique(frames["character"][(frames["loss"] > 6) & (frames["character"] > 32)])
+        self._strange = encode("".join(map(chr, strange.tolist())), self.taught)
+        recent = "\n".join(texts)[-_MOST_CHARACTERS:]
+        plain = recent.translate(dict.fromkeys(map(ord, self.taught), " "))
+        self.pack = Pack.of(build(plain.split("\n"), _OWN_WORDS)) if WORD.search(plain) else None
+        """The user's own words and n-grams."""
+        openings = [text[0].isupper() for text in texts if text[0].isalpha()]
+        self.line_capitals = (sum(openings) + 5 * LINE_CAPITALS) / (len(openings) + 5)
+        """How often the user starts a line with a capital."""
+
+    def adapt(self, scores: Scores) -> Scores:
+        probabilities = (
+            np.pad(scores.probabilities, ((0, 0), (0, len(self.taught))))
+            if self.taught
+            else scores.probabilities
+        )
+        if scores.reader in self._memories and scores.features is not None:
+            adapted = self._memories[scores.reader].adapt(probabilities, scores.features)
+            return replace(scores, probabilities=adapted, unadapted=probabilities)
+        if len(self._strange):  # a reader that cannot learn must not veto what the others have
+            probabilities = probabilities.copy()
+            probabilities[:, self._strange] += 0.02 * something_written(
+                probabilities[:, :LABEL_COUNT]
+            )
+        return replace(scores, probabilities=probabilities)
+
+
+def _most_telling(frames: np.ndarray) -> Indices:
+    """For each character in turn, its latest frames: those that were misread before the others."""
+    easy = frames["loss"] < 0.1
+    order = np.lexsort((-np.arange(len(frames)), easy, frames["character"]))
+    characters = frames["character"][order]
+    rank = np.arange(len(order)) - np.searchsorted(characters, characters)
+    rank = rank / np.where(characters == 0, 8, 1) * np.where(easy[order], 3, 1)
+    return np.sort(order[np.argsort(rank, kind="stable")[:_MOST_FRAMES]])
+
+
+def _kernel(first: Singles, second: Singles) -> Singles:
+    return np.exp(np.float32(_SHARPNESS) * (first @ second.T - 1))
+
+
+def _unit(vectors: Singles) -> Singles:
+    return vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + np.float32(1e-6))
+
+
+def _softmax(logits: Singles) -> Singles:
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True)

@@ -1,0 +1,1 @@
+"""Gestures and symbols, learned from one sample up."""
