@@ -1,0 +1,1 @@
+"""The HTTP API, and the writing pad that it serves from `pad/`."""

@@ -1,0 +1,91 @@
+"""What the routes share: the recognisers, the symbol sets, and the process that reads files."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import threading
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from functools import cache, lru_cache
+from typing import Annotated, Any, TypeVar
+
+from fastapi import Depends, Request
+
+from inkread import demo
+from inkread.batch.workers import process_pool
+from inkread.errors import InkreadError
+from inkread.recognizer import Recognizer
+from inkread.symbols.symbol_set import SymbolSet
+
+Result = TypeVar("Result")
+
+builtin_symbols = cache(SymbolSet.builtin)
+
+
+def languages_of(tags: str) -> list[str] | None:
+    return None if tags.lower() == "none" else tags.split(",")
+
+
+class Service:
+    def __init__(self, arguments: dict[str, Any]) -> None:
+        """`arguments` are those of `Recognizer`."""
+        self.arguments, self.recognizer = arguments, Recognizer(**arguments)
+        self._for_tags = lru_cache(32)(
+            lambda tags: self.recognizer.with_language(languages_of(tags))
+        )
+        self._own: tuple[object, SymbolSet] = (None, SymbolSet())
+        self._own_lock = threading.RLock()
+        self._pool: ProcessPoolExecutor | None = None
+
+    def warm_up(self) -> None:
+        """So that the first stroke does not wait for networks to load or loops to compile."""
+        strokes = demo.write("ready qx")
+        self.recognizer.read(strokes)
+        builtin_symbols("edit").classify(strokes)
+
+    def reader(self, language: str | None) -> Recognizer:
+        return self._for_tags(language) if language else self.recognizer
+
+    def symbols(self, name: str) -> SymbolSet:
+        if name != "own":
+            return builtin_symbols(name)
+        if not self.arguments.get("profile"):
+            return SymbolSet()
+        with self._own_lock:
+            file = self.recognizer.profile.store.path.with_name("symbols.json")
+            if file.exists() and (stamp := file.stat().st_mtime_ns) != self._own[0]:
+                self._own = (stamp, SymbolSet.load(file))
+            return self._own[1]
+
+    def change_symbols(self, change: Callable[[SymbolSet], None]) -> None:
+        with self._own_lock:
+            file = self.recognizer.profile.store.path.with_name("symbols.json")
+            change(symbols := self.symbols("own"))
+            file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            symbols.save(file)
+
+    async def elsewhere(self, work: Callable[..., Result], *arguments: object) -> Result:
+        """Run long work in another process, where it cannot hold up the pen."""
+        if not self._pool:
+            self._pool = process_pool(1)
+            if hasattr(os, "nice"):
+                self._pool.submit(os.nice, 10)
+        pool = self._pool
+        try:
+            return await asyncio.wrap_future(pool.submit(work, *arguments))
+        except BrokenProcessPool as error:
+            self._pool = None if self._pool is pool else self._pool
+            raise InkreadError("the process that was reading the file died") from error
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown(wait=False, cancel_futures=True)
+
+
+async def _service(request: Request) -> Service:
+    return request.app.state.service
+
+
+Shared = Annotated[Service, Depends(_service)]
