@@ -16,7 +16,7 @@ from inkread.readers.network import SHIPPED_MODELS
 
 # All models together may take 70 MB. The languages with the most text get the most of it.
 RECIPES = {
-    "en": Recipe(8, 3, character_ngrams=550_000, word_ngrams=750_000, vocabulary=100_000),
+    "en": Recipe(8, 3, character_ngrams=900_000, word_ngrams=1_400_000, vocabulary=140_000),
     "fr": Recipe(7, 3, character_ngrams=130_000, word_ngrams=150_000, vocabulary=70_000),
     "de": Recipe(7, 3, character_ngrams=140_000, word_ngrams=50_000, vocabulary=80_000),
 }
@@ -30,7 +30,11 @@ def frequencies(code: str) -> dict[str, float]:
 
 
 def text(folder: Path) -> list[str]:
-    return [line for path in text_files([folder]) for line in read_text(path)] if folder.exists() else []
+    return (
+        [line for path in text_files([folder]) for line in read_text(path)]
+        if folder.exists()
+        else []
+    )
 
 
 def with_sharp_s(listed: dict[str, float], lines: list[str]) -> dict[str, float]:

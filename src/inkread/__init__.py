@@ -6,9 +6,19 @@ from typing import TYPE_CHECKING
 from inkread.errors import InkreadError
 
 if TYPE_CHECKING:
-    from inkread.document import Alternative, Character, Document, Line, Page, Paragraph, StrokePart, Word
+    from inkread.document import (
+        Alternative,
+        Character,
+        Document,
+        Line,
+        Page,
+        Paragraph,
+        StrokePart,
+        Word,
+    )
     from inkread.ink import Box
     from inkread.recognizer import Recognizer
+    from inkread.symbols.symbol_set import SymbolSet
 
 __version__ = "0.1.0"
 __all__ = [
@@ -22,10 +32,11 @@ __all__ = [
     "Paragraph",
     "Recognizer",
     "StrokePart",
+    "SymbolSet",
     "Word",
 ]
 
-_MODULES = {"Box": "ink", "Recognizer": "recognizer"}
+_MODULES = {"Box": "ink", "Recognizer": "recognizer", "SymbolSet": "symbols.symbol_set"}
 
 
 def __getattr__(name: str) -> object:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from inkread.alphabet import encode
 from inkread.decoding.ctc import align
-from inkread.decoding.segments import owners
-from inkread.decoding.voting import Reading
+from inkread.decoding.reading import Reading
+from inkread.decoding.segments import owners, part_of
 from inkread.document import Character, Line, StrokePart, Word, Writing
 from inkread.ink import Box, Floats, Indices, Ink
 from inkread.sheet import Grey, TypedText
@@ -19,7 +19,9 @@ from inkread.sheet import Grey, TypedText
 _Place = tuple[Box, tuple[StrokePart, ...]]
 
 
-def ink_line(reading: Reading, ink: Ink, numbers: Indices, levelled: Ink, owner: Indices | None = None) -> Line:
+def ink_line(
+    reading: Reading, ink: Ink, numbers: Indices, levelled: Ink, owner: Indices | None = None
+) -> Line:
     """`numbers` names each stroke on its page. `owner` gives each point's character, if known."""
     if not reading.words:
         return Line(writing=partial(_same, levelled))
@@ -31,22 +33,38 @@ def ink_line(reading: Reading, ink: Ink, numbers: Indices, levelled: Ink, owner:
     changes[ink.starts[:-1]] = True
     runs = Ink(ink.points, np.append(np.flatnonzero(changes), len(owner)))
     stroke = np.searchsorted(ink.starts, runs.starts[:-1], side="right") - 1
-    parts = np.column_stack([numbers[stroke], runs.starts[:-1] - ink.starts[stroke], runs.starts[1:] - ink.starts[stroke]])
+    parts = np.column_stack(
+        [
+            numbers[stroke],
+            runs.starts[:-1] - ink.starts[stroke],
+            runs.starts[1:] - ink.starts[stroke],
+        ]
+    )
 
     places: dict[int, _Place] = {}
-    for at, box, part in zip(owner[runs.starts[:-1]].tolist(), runs.boxes().tolist(), parts.tolist(), strict=True):
+    for at, box, part in zip(
+        owner[runs.starts[:-1]].tolist(), runs.boxes().tolist(), parts.tolist(), strict=True
+    ):
         if at in places:
-            places[at] = (Box.union([places[at][0], Box(*box)]), (*places[at][1], StrokePart(*part)))
+            places[at] = (
+                Box.union([places[at][0], Box(*box)]),
+                (*places[at][1], StrokePart(*part)),
+            )
         else:
             places[at] = (Box(*box), (StrokePart(*part),))
 
     def writing(start: int, stop: int) -> Writing:
-        return partial(_ink_between, levelled, owner, start, stop)
+        return partial(part_of, levelled, owner, start, stop)
 
     return _line(reading, places, writing, partial(_same, levelled))
 
 
-def picture_line(reading: Reading, picture: Grey, to_page: Callable[[Floats], Floats], edges: Floats | None = None) -> Line:
+def picture_line(
+    reading: Reading,
+    picture: Grey,
+    to_page: Callable[[Floats], Floats],
+    edges: Floats | None = None,
+) -> Line:
     """`edges` gives the column at which each character begins and the last one ends, if known."""
     whole = _kept(picture)
     if not reading.words:
@@ -56,12 +74,18 @@ def picture_line(reading: Reading, picture: Grey, to_page: Callable[[Floats], Fl
     inked = darkness(picture) > 90
     if edges is None:
         edges = _edges(reading, inked.sum(axis=0))
-    columns = np.maximum.accumulate(edges.round().astype(np.int64).clip(0, picture.shape[1])).tolist()
+    columns = np.maximum.accumulate(
+        edges.round().astype(np.int64).clip(0, picture.shape[1])
+    ).tolist()
     corners = []
-    for left, right in zip(columns, columns[1:], strict=False):
+    for left, right in pairwise(columns):
         x, y = (np.flatnonzero(inked[:, left:right].any(axis=axis)) for axis in (0, 1))
         middle = len(picture) / 2
-        x0, x1, y0, y1 = (left + x[0], left + x[-1] + 1, y[0], y[-1] + 1) if len(x) else (left, right, middle, middle)
+        x0, x1, y0, y1 = (
+            (left + x[0], left + x[-1] + 1, y[0], y[-1] + 1)
+            if len(x)
+            else (left, right, middle, middle)
+        )
         corners += [(x0, y0), (x1, y0), (x1, y1), (x0, y1)]
     quads = to_page(np.array(corners, dtype=np.float64)).reshape(-1, 4, 2)
     boxes = np.hstack([quads.min(axis=1), quads.max(axis=1)]).tolist()
@@ -74,12 +98,21 @@ def picture_line(reading: Reading, picture: Grey, to_page: Callable[[Floats], Fl
 
 
 def typed_line(typed: TypedText) -> Line:
-    """Characters are taken to be equally wide."""
-    text, (left, top, right, bottom) = " ".join(typed.text.split()), typed.box
-    edges = np.linspace(left, right, len(text) + 1).tolist()
-    characters = [Character(c, Box(edges[at], top, edges[at + 1], bottom)) for at, c in enumerate(text)]
-    words = [Word(tuple(characters[start:stop]), text[start:stop], 1.0) for start, stop in _word_spans(text.split())]
-    return Line(tuple(words), typed=True)
+    return Line(tuple(spread_out(*typed)), typed=True)
+
+
+def spread_out(text: str, box: Box) -> list[Word]:
+    """The words of a text that is known for certain, its characters equally wide in the box."""
+    text = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    edges = np.linspace(box.left, box.right, len(text) + 1).tolist()
+    characters = [
+        Character(c, Box(edges[at], box.top, edges[at + 1], box.bottom))
+        for at, c in enumerate(text)
+    ]
+    return [
+        Word(tuple(characters[start:stop]), text[start:stop], 1.0)
+        for start, stop in _word_spans(text.split())
+    ]
 
 
 def _word_spans(words: Sequence[str]) -> list[tuple[int, int]]:
@@ -94,18 +127,27 @@ def _frames(reading: Reading) -> Indices:
 def _edges(reading: Reading, ink_by_column: Indices) -> Floats:
     """Between two characters' marks, the emptiest column near the middle."""
     scores = reading.opinions[0]
-    marks = (scores.left + scores.pitch * (_frames(reading).sum(axis=1) + 1) / 2).clip(0, len(ink_by_column) - 1)
+    marks = (scores.left + scores.pitch * (_frames(reading).sum(axis=1) + 1) / 2).clip(
+        0, len(ink_by_column) - 1
+    )
     inked = [at for at, character in enumerate(reading.spelling) if character != " "]
     edges = np.zeros(len(marks) + 1)
-    for before, after in zip(inked, inked[1:], strict=False):
+    for before, after in pairwise(inked):
         between = np.arange(int(marks[before]), int(marks[after]) + 1)
-        cost = ink_by_column[between] + 0.25 * np.abs(between - between.mean()) * (1 if after == before + 1 else 0.05)
+        cost = ink_by_column[between] + 0.25 * np.abs(between - between.mean()) * (
+            1 if after == before + 1 else 0.05
+        )
         edges[before + 1 : after + 1] = between[cost.argmin()]
     edges[-1] = len(ink_by_column)
     return edges
 
 
-def _line(reading: Reading, places: dict[int, _Place], writing: Callable[[int, int], Writing], whole: Writing) -> Line:
+def _line(
+    reading: Reading,
+    places: dict[int, _Place],
+    writing: Callable[[int, int], Writing],
+    whole: Writing,
+) -> Line:
     spelled = reading.spelling.split()
     if [len(word) for word in spelled] != [len(word.text) for word in reading.words]:
         # A choice with characters beyond the alphabet: spread it over what was spelled.
@@ -121,17 +163,16 @@ def _line(reading: Reading, places: dict[int, _Place], writing: Callable[[int, i
             box, parts = places.get(int(at * stretch)) or (box._replace(left=box.right), ())
             characters.append(Character(text, box, parts))
         own = writing(int(start * stretch), int(stop * stretch))
-        words.append(Word(tuple(characters), word.text, word.confidence, word.alternatives, word.opinions, own))
-    return Line(tuple(words), tuple(reading.alternatives), writing=whole)
+        words.append(
+            Word(
+                tuple(characters), word.text, word.confidence, word.alternatives, word.opinions, own
+            )
+        )
+    return Line(tuple(words), reading.alternatives, writing=whole)
 
 
 def _same(ink: Ink) -> Ink:
     return ink
-
-
-def _ink_between(ink: Ink, owner: Indices, start: int, stop: int) -> Ink:
-    keep = (owner >= start) & (owner < stop)
-    return Ink(ink.points[keep], np.unique(np.append(0, keep.cumsum())[ink.starts]))
 
 
 def _kept(picture: Grey) -> Callable[[], Grey]:
@@ -139,7 +180,13 @@ def _kept(picture: Grey) -> Callable[[], Grey]:
     import cv2
 
     packed = cv2.imencode(".jpg", picture[:, :65_000], [cv2.IMWRITE_JPEG_QUALITY, 75])[1]
-    return partial(cv2.imdecode, packed, cv2.IMREAD_GRAYSCALE)  # type: ignore[return-value]
+    return partial(_unpacked, packed)
+
+
+def _unpacked(packed: np.ndarray) -> Grey:
+    import cv2
+
+    return np.asarray(cv2.imdecode(packed, cv2.IMREAD_GRAYSCALE), dtype=np.uint8)
 
 
 def _picture_between(whole: Callable[[], Grey], left: int, right: int) -> Grey:

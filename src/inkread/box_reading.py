@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from inkread import assembly
 from inkread.decoding.boxes import boxed, one_character
-from inkread.decoding.voting import Reading
+from inkread.decoding.reading import Reading
 from inkread.document import Line
 from inkread.errors import InkreadError
 from inkread.ink import Floats, Indices, Ink
@@ -27,8 +26,14 @@ def checked_boxes(boxes: ArrayLike) -> Floats:
         array = np.asarray(boxes, dtype=np.float64)
     except (TypeError, ValueError):
         array = np.empty(0)
-    if array.shape[1:] != (4,) or not np.isfinite(array).all() or (array[:, 2:] <= array[:, :2]).any():
-        raise InkreadError("boxes must be a list of (left, top, right, bottom), each with some area")
+    if (
+        array.shape[1:] != (4,)
+        or not np.isfinite(array).all()
+        or (array[:, 2:] <= array[:, :2]).any()
+    ):
+        raise InkreadError(
+            "boxes must be a list of (left, top, right, bottom), each with some area"
+        )
     if len(array) > MOST_BOXES:
         raise InkreadError(f"a line may have {MOST_BOXES} boxes, not {len(array)}")
     return array
@@ -58,12 +63,16 @@ def read_ink(reading: LineReading, ink: Ink, numbers: Indices, boxes: Floats) ->
     def in_row(scores: Scores) -> Floats:
         frames = scores.frame_of_point
         assert frames is not None
-        return np.array([(frames[place == at].min(), frames[place == at].max()) for at in range(len(row))])
+        return np.array(
+            [(frames[place == at].min(), frames[place == at].max()) for at in range(len(row))]
+        )
 
     together = ((scores, in_row(scores)) for scores in reading.opinions(line))
     result = _decode(reading, together, [level(character) for character in characters], filled)
     chosen = np.concatenate(groups)
-    return assembly.ink_line(result, ink.take(chosen), numbers[chosen], line, _places(result, len(row))[place])
+    return assembly.ink_line(
+        result, ink.take(chosen), numbers[chosen], line, _places(result, len(row))[place]
+    )
 
 
 def read_picture(reading: LineReading, picture: Grey, boxes: Floats) -> Line:
@@ -71,16 +80,35 @@ def read_picture(reading: LineReading, picture: Grey, boxes: Floats) -> Line:
 
     from inkread.readers.picture_features import darkness
 
-    inset = np.tile(0.08 * (boxes[:, 2:] - boxes[:, :2]), 2) * (1, 1, -1, -1)  # past the printed frame
+    inset = np.tile(0.08 * (boxes[:, 2:] - boxes[:, :2]), 2) * (
+        1,
+        1,
+        -1,
+        -1,
+    )  # past the printed frame
     inner = (boxes + inset).round().clip(0, picture.shape[1::-1] * 2).astype(np.int64)
     cells, filled, origins = [], [], []
     for box, (left, top, right, bottom) in enumerate(inner.tolist()):
         cell = picture[top:bottom, left:right]
         if cell.size and int(np.median(cell)) - int(cell.min()) > 40:
             zoom = 56 / len(cell)
-            dark = darkness(np.asarray(cv2.resize(cell, (max(round(cell.shape[1] * zoom), 1), 56), interpolation=cv2.INTER_AREA)))
+            dark = darkness(
+                np.asarray(
+                    cv2.resize(
+                        cell,
+                        (max(round(cell.shape[1] * zoom), 1), 56),
+                        interpolation=cv2.INTER_AREA,
+                    )
+                )
+            )
             if len(columns := np.flatnonzero((dark > 90).any(axis=0))):
-                cells.append(np.pad(255 - dark[:, columns[0] : columns[-1] + 1], ((0, 0), (3, 3)), constant_values=255))
+                cells.append(
+                    np.pad(
+                        255 - dark[:, columns[0] : columns[-1] + 1],
+                        ((0, 0), (3, 3)),
+                        constant_values=255,
+                    )
+                )
                 filled.append(box)
                 origins.append((left + (columns[0] - 3) / zoom, top, 1 / zoom))
     if not cells:
@@ -93,14 +121,22 @@ def read_picture(reading: LineReading, picture: Grey, boxes: Floats) -> Line:
     def to_page(points: Floats) -> Floats:
         cell = (np.searchsorted(edges, points[:, 0], side="right") - 1).clip(0, len(cells) - 1)
         origin = np.array(origins)[cell]
-        return origin[:, :2] + np.column_stack([points[:, 0] - edges[cell], points[:, 1]]) * origin[:, 2:]
+        return (
+            origin[:, :2]
+            + np.column_stack([points[:, 0] - edges[cell], points[:, 1]]) * origin[:, 2:]
+        )
 
-    starts = edges[np.searchsorted(_places(result, len(cells)), np.arange(len(result.spelling) + 1))]
+    starts = edges[
+        np.searchsorted(_places(result, len(cells)), np.arange(len(result.spelling) + 1))
+    ]
     return assembly.picture_line(result, line, to_page, starts.astype(np.float64))
 
 
 def _decode(
-    reading: LineReading, together: Iterable[tuple[Scores, Floats]], alone: Sequence[Ink | Grey], filled: Indices
+    reading: LineReading,
+    together: Iterable[tuple[Scores, Floats]],
+    alone: Sequence[Ink | Grey],
+    filled: Indices,
 ) -> Reading:
     """Each reader sees every character twice: alone, and in its frames of the whole row."""
     singles = [reading.opinions(character) for character in alone]
@@ -110,14 +146,15 @@ def _decode(
         for scores, spans in together:
             last = len(scores.probabilities) - 1
             characters = []
-            for single, (start, stop) in zip(singles, spans.clip(0, last).astype(np.int64), strict=True):
+            for single, (start, stop) in zip(
+                singles, spans.clip(0, last).astype(np.int64), strict=True
+            ):
                 in_row = one_character(scores.probabilities[start : stop + 1])
                 both = np.sqrt((in_row + 1e-6) * one_character(next(single).probabilities))
                 characters.append(both / both.sum())
             yield boxed(scores, characters, spaces)
 
-    result = reading.decode(opinions())
-    return result if result.words else replace(result, spelling="")
+    return reading.decode(opinions())
 
 
 def _places(reading: Reading, count: int) -> Indices:

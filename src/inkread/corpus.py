@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -46,11 +47,11 @@ def read_corpus(path: Path) -> list[Sample]:
     try:
         table = pq.read_table(path)
         columns = set(table.column_names)
-        writings: Iterable[Ink | Image.Image]
+        writings: Sequence[Ink | Image.Image]
         if columns >= _INK_COLUMNS:
-            writings = _inks(table)
+            writings = list(_inks(table))
         elif columns >= _IMAGE_COLUMNS:
-            writings = (Image.open(io.BytesIO(data)) for data in table["image"].to_pylist())
+            writings = [Image.open(io.BytesIO(data)) for data in table["image"].to_pylist()]
         else:
             raise InkreadError("needs the columns text, x, y and stroke_lengths, or text and image")
         ids, writers, texts, languages = (
@@ -58,8 +59,14 @@ def read_corpus(path: Path) -> list[Sample]:
             for name in ("id", "writer", "text", "language")
         )
         return [
-            Sample(str(ids[row] or row), str(writers[row] or ""), texts[row] or "", writing, language)
-            for row, (writing, language) in enumerate(zip(writings, languages, strict=True))
+            Sample(
+                str(ids[row] or row),
+                str(writers[row] or ""),
+                texts[row] or "",
+                writing,
+                languages[row],
+            )
+            for row, writing in enumerate(writings)
         ]
     except FileNotFoundError as error:
         raise InkreadError(f"{path}: no such file") from error
@@ -82,3 +89,29 @@ def _rows(column: pa.ChunkedArray) -> list[np.ndarray]:
     lists = column.combine_chunks()
     values, offsets = lists.values.to_numpy(zero_copy_only=False), lists.offsets.to_numpy()
     return [values[offsets[row] : offsets[row + 1]] for row in range(len(lists))]
+
+
+def corpus_bytes(samples: Sequence[Sample]) -> bytes:
+    """A Parquet file of samples that are all ink or all pictures."""
+    columns: dict[str, list[object]] = defaultdict(list)
+    for sample in samples:
+        row: dict[str, object] = {"id": sample.id, "writer": sample.writer, "text": sample.text}
+        if isinstance(sample.writing, Ink):
+            x, y = sample.writing.points.T
+            row |= {"x": x.copy(), "y": y.copy(), "stroke_lengths": sample.writing.counts}
+        else:
+            sample.writing.save(picture := io.BytesIO(), "PNG")
+            row |= {"language": sample.language or "", "image": picture.getvalue()}
+        for name, value in row.items():
+            columns[name].append(value)
+    pq.write_table(pa.table(columns), file := io.BytesIO())
+    return file.getvalue()
+
+
+def split_by_writer(samples: Sequence[Sample]) -> tuple[list[Sample], list[Sample]]:
+    """A training set, and a blind set of the second writer and every fourth after.
+
+    A writer keeps their side however many more come later.
+    """
+    blind = list(dict.fromkeys(sample.writer for sample in samples))[1::4]
+    return [s for s in samples if s.writer not in blind], [s for s in samples if s.writer in blind]

@@ -34,7 +34,9 @@ def transaction(path: Path, schema: Schema, *, write: bool = False) -> Iterator[
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))
         address = f"{path.absolute().as_uri()}?mode=rw" if path.exists() else "file::memory:"
-        with closing(sqlite3.connect(address, _PATIENCE, isolation_level=None, uri=True)) as connection:
+        with closing(
+            sqlite3.connect(address, _PATIENCE, isolation_level=None, uri=True)
+        ) as connection:
             connection.executescript("PRAGMA trusted_schema = OFF; PRAGMA secure_delete = ON")
             connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             if _is_new(connection, path, schema):
@@ -49,21 +51,30 @@ def transaction(path: Path, schema: Schema, *, write: bool = False) -> Iterator[
                 yield connection
                 connection.commit()
     except OSError as error:
-        raise InkreadError(f"{path}: the {schema.kind} cannot be opened: {error.strerror}") from error
+        raise InkreadError(
+            f"{path}: the {schema.kind} cannot be opened: {error.strerror}"
+        ) from error
     except sqlite3.Error as error:
-        damaged = "malformed" in str(error) or "not a database" in str(error) or "no such" in str(error)
+        damaged = (
+            "malformed" in str(error) or "not a database" in str(error) or "no such" in str(error)
+        )
         problem = "is damaged" if damaged else "cannot be written" if write else "cannot be read"
         raise InkreadError(f"{path}: the {schema.kind} {problem}: {error}") from error
 
 
 def _is_new(connection: sqlite3.Connection, path: Path, schema: Schema) -> bool:
     kinds = {kind for (kind,) in connection.execute("SELECT type FROM sqlite_master")}
-    (application,), (version,) = (connection.execute(f"PRAGMA {name}").fetchone() for name in ("application_id", "user_version"))
+    (application,), (version,) = (
+        connection.execute(f"PRAGMA {name}").fetchone()
+        for name in ("application_id", "user_version")
+    )
     if not kinds and not application:
         return True
     # Views and triggers are the only ways for a file to make SQLite run something.
     if application != schema.application_id or kinds & {"view", "trigger"}:
         raise InkreadError(f"{path}: not an inkread {schema.kind}")
     if version > schema.version:
-        raise InkreadError(f"{path}: the {schema.kind} was made by a newer inkread (format {version})")
+        raise InkreadError(
+            f"{path}: the {schema.kind} was made by a newer inkread (format {version})"
+        )
     return False

@@ -18,7 +18,7 @@ class Alternative(str):
     confidence: float
 
     def __new__(cls, text: str, confidence: float = 0.0) -> Alternative:
-        alternative = super().__new__(cls, text)
+        alternative = str.__new__(cls, text)
         alternative.confidence = confidence
         return alternative
 

@@ -40,7 +40,11 @@ class Outcome:
     @classmethod
     def of(cls, case: Case, text: str, *, ignore_case: bool = False) -> Outcome:
         expected, found = tidy(case.text), tidy(text)
-        return cls(case, expected.lower(), found.lower()) if ignore_case else cls(case, expected, found)
+        return (
+            cls(case, expected.lower(), found.lower())
+            if ignore_case
+            else cls(case, expected, found)
+        )
 
     @property
     def character_errors(self) -> int:
@@ -82,10 +86,16 @@ def load_cases(path: Path) -> list[Case]:
         if file.suffix == ".parquet":
             cases += [Case(s.id, s.writer, s.text, s.writing) for s in read_corpus(file)]
         elif file.suffix.lower() in SUFFIXES:
-            transcripts = [name for name in (Path(f"{file}.txt"), file.with_suffix(".txt")) if name.exists()]
-            cases += [Case(file.name, file.parent.name, read_utf8(name), file) for name in transcripts[:1]]
+            transcripts = [
+                name for name in (Path(f"{file}.txt"), file.with_suffix(".txt")) if name.exists()
+            ]
+            cases += [
+                Case(file.name, file.parent.name, read_utf8(name), file) for name in transcripts[:1]
+            ]
     if not cases:
-        raise InkreadError(f"{path}: found no Parquet corpus, and no file with a .txt transcript beside it")
+        raise InkreadError(
+            f"{path}: found no Parquet corpus, and no file with a .txt transcript beside it"
+        )
     return cases
 
 

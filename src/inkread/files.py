@@ -44,4 +44,6 @@ def read_utf8(path: Path) -> str:
 
 def data_folder() -> Path:
     """Where profiles and search indexes are kept."""
-    return Path(os.environ.get("INKREAD_HOME") or platformdirs.user_data_path("inkread", appauthor=False))
+    return Path(
+        os.environ.get("INKREAD_HOME") or platformdirs.user_data_path("inkread", appauthor=False)
+    )

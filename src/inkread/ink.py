@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -144,12 +144,12 @@ def rotation(angle: float) -> Floats:
     return np.array([[cos, sin], [-sin, cos]])
 
 
-def _points(stroke: ArrayLike, number: int) -> Floats:
+def _points(stroke: Any, number: int) -> Floats:
     problem = f"stroke {number} is not a sequence of (x, y) or (x, y, t) points"
     try:
         if not isinstance(stroke, np.ndarray):
             # Time is optional point by point, and no reader uses it.
-            stroke = [point[:2] for point in stroke]  # type: ignore[union-attr, index]
+            stroke = [point[:2] for point in stroke]
         array = np.asarray(stroke, dtype=np.float64)
     except (TypeError, ValueError, LookupError, OverflowError) as error:
         raise InkreadError(problem) from error

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Protocol
 import numpy as np
 
 from inkread.assembly import typed_line
-from inkread.decoding.voting import Reading
+from inkread.decoding.reading import Reading
 from inkread.document import Line, Page, Paragraph
 from inkread.ink import Box, Floats, Ink, rotation
 from inkread.layout import ink_lines
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from inkread.layout.detector import Detector
 
 _QUARTER = np.pi / 2
-_SLOPE_FOLLOWED = np.radians(14)
 _SAMPLED_LINES = 3
 
 
@@ -62,7 +61,9 @@ def read_page(sheet: Sheet, reading: LineReading) -> Page:
         lines[at] = again if (again := found[at].read(large=large)[0]).words else lines[at]
     reading.context = after
     groups = [tuple(lines[at] for at in group if at in lines) for group in order]
-    return Page(tuple(Paragraph(group) for group in groups if group), sheet, float(np.degrees(turn)))
+    return Page(
+        tuple(Paragraph(group) for group in groups if group), sheet, float(np.degrees(turn))
+    )
 
 
 def _in_ink(sheet: Sheet, reading: LineReading) -> tuple[list[_Found], float]:
@@ -72,15 +73,20 @@ def _in_ink(sheet: Sheet, reading: LineReading) -> tuple[list[_Found], float]:
     ink = sheet.ink.take(strokes)
     lines, turn = ink_lines.find_lines(ink, 0.0)
     # The pen also moves down the page in a list of short words, so a turn must read better.
-    direction = ink_lines.writing_direction(ink)
-    if abs(direction) > _SLOPE_FOLLOWED:
-        square = round(direction / _QUARTER) * _QUARTER
-        turned = ink_lines.find_lines(ink, square if abs(direction - square) < _SLOPE_FOLLOWED else direction)
-        upright, other = (_legibility(reading.setup.team, ink, *layout) for layout in ((lines, turn), turned))
+    if quarters := round(ink_lines.writing_direction(ink) / _QUARTER):
+        turned = ink_lines.find_lines(ink, quarters * _QUARTER)
+        upright, other = (
+            _legibility(reading.setup.team, ink, *layout) for layout in ((lines, turn), turned)
+        )
         if other > max(upright, 0) * 1.2 + 0.3:
             lines, turn = turned
     return [
-        _Found(line.body, partial(reading.read_ink, ink.take(line.strokes), sheet.numbers[strokes[line.strokes]], turn))
+        _Found(
+            line.body,
+            partial(
+                reading.read_ink, ink.take(line.strokes), sheet.numbers[strokes[line.strokes]], turn
+            ),
+        )
         for line in lines
     ], turn
 
@@ -105,10 +111,12 @@ def _detector() -> Detector:
 def _in_picture(sheet: Sheet, reading: LineReading) -> tuple[list[_Found], float]:
     from inkread.layout import picture_lines
 
-    assert sheet.picture and sheet.paper
+    assert sheet.picture
+    assert sheet.paper
+    paper = sheet.paper
     picture, team = np.asarray(sheet.picture()), reading.setup.team
-    scale = np.divide((sheet.paper.width, sheet.paper.height), picture.shape[1::-1])
-    corner = np.array(sheet.paper[:2])
+    scale = np.divide((paper.width, paper.height), picture.shape[1::-1])
+    corner = np.array(paper[:2])
     view = picture_lines.Upright.of(picture, _detector())
     del picture
     lines = picture_lines.find_lines(view)
@@ -123,19 +131,31 @@ def _in_picture(sheet: Sheet, reading: LineReading) -> tuple[list[_Found], float
         lines = picture_lines.find_lines(view)
 
     def to_page(to_original: Callable[[Floats], Floats], points: Floats) -> Floats:
-        return (to_original(points) * scale + corner).clip(sheet.paper[:2], sheet.paper[2:])  # type: ignore[index]
+        return (to_original(points) * scale + corner).clip(paper[:2], paper[2:])
 
     size = np.tile(scale * np.linalg.norm(view.to_original[:2, :2], axis=0), 2)
     return [
-        _Found(line.body * size + np.tile(corner, 2), partial(reading.read_picture, line.picture, partial(to_page, line.to_original)))
+        _Found(
+            line.body * size + np.tile(corner, 2),
+            partial(reading.read_picture, line.picture, partial(to_page, line.to_original)),
+        )
         for line in lines
     ], view.turn
 
 
 def _typed(text: TypedText, turn: float) -> _Found:
-    left, top, right, bottom = Box.around(np.reshape(text.box, (2, 2)) @ rotation(-round(turn / _QUARTER) * _QUARTER))
+    left, top, right, bottom = Box.around(
+        np.reshape(text.box, (2, 2)) @ rotation(-round(turn / _QUARTER) * _QUARTER)
+    )
     margin = (bottom - top) / 4
-    return _Found(np.array([left, top + margin, right, bottom - margin]), lambda large=None: (typed_line(text), None))  # type: ignore[misc]
+    return _Found(
+        np.array([left, top + margin, right, bottom - margin]),
+        partial(_as_typed, text),
+    )
+
+
+def _as_typed(text: TypedText, *, large: bool | None = None) -> tuple[Line, None]:
+    return typed_line(text), None
 
 
 def _is_writing(line: Line, reading: Reading) -> bool:
@@ -155,7 +175,9 @@ def _sizes(lines: dict[int, Line], turn: float) -> dict[int, bool]:
 
     twins = TWINS + TWINS.upper()
     written = {at: line for at, line in lines.items() if not line.typed}
-    open_lines = [at for at, line in written.items() if set(filter(str.isalnum, line.text)) <= set(twins)]
+    open_lines = [
+        at for at, line in written.items() if set(filter(str.isalnum, line.text)) <= set(twins)
+    ]
     if not open_lines:
         return {}
     small = [h for line in written.values() for h in heights(line, "aemnr")]

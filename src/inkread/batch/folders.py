@@ -49,11 +49,15 @@ class OutputFolder:
     write, or that were edited since, are never replaced unless `force` is set.
     """
 
-    def __init__(self, folder: Path, inputs: Sequence[Path], suffix: str, fingerprint: str, *, force: bool) -> None:
+    def __init__(
+        self, folder: Path, inputs: Sequence[Path], suffix: str, fingerprint: str, *, force: bool
+    ) -> None:
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise InkreadError(f"{folder}: cannot be the output folder: {error.strerror}") from error
+            raise InkreadError(
+                f"{folder}: cannot be the output folder: {error.strerror}"
+            ) from error
         homes = [os.path.abspath(path if path.is_dir() else path.parent) for path in inputs]
         self._root, self._folder, self._suffix = os.path.commonpath(homes), folder, suffix
         self._fingerprint, self._force = fingerprint, force
@@ -75,7 +79,9 @@ class OutputFolder:
                 return True
             if entry["written"] in ("", stamp(target)):
                 return False
-        raise InkreadError(f"{file}: {target} exists and is not as inkread left it; --force replaces it")
+        raise InkreadError(
+            f"{file}: {target} exists and is not as inkread left it; --force replaces it"
+        )
 
     def write(self, file: Path, data: bytes) -> None:
         name = self._name(file)
@@ -87,7 +93,9 @@ class OutputFolder:
             write_atomically(self._folder / name, data)
             self._record(entry | {"written": stamp(self._folder / name)})
         except OSError as error:
-            raise InkreadError(f"{self._folder / name}: cannot be written: {error.strerror}") from error
+            raise InkreadError(
+                f"{self._folder / name}: cannot be written: {error.strerror}"
+            ) from error
 
     def _name(self, file: Path) -> str:
         return os.path.relpath(file, self._root) + self._suffix

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import hashlib
-from dataclasses import dataclass, field
+import tempfile
+import threading
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +19,8 @@ if TYPE_CHECKING:
 INDEX = "index"
 """The output format that the search index takes in."""
 
-_recognizers: dict[str, Recognizer] = {}
+_recognizers: dict[object, tuple[Recognizer, object]] = {}
+_loading = threading.Lock()
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +29,20 @@ class Settings:
     """The arguments of `Recognizer`."""
     hints: dict[str, Any] = field(default_factory=dict)
     format: str = "text"
+    profile_copy: bytes | None = field(default=None, repr=False)
+    """The profile's file, for a machine that does not have it."""
+
+    def portable(self) -> Settings:
+        from inkread.personal.store import Store
+
+        if (
+            not (profile := self.recognizer.get("profile"))
+            or not (store := Store.of(profile)).stamp()
+        ):
+            return replace(self, recognizer=self.recognizer | {"profile": None})
+        with tempfile.TemporaryDirectory() as folder:
+            (copy := Store.of(Path(folder))).copy_from(store)
+            return replace(self, profile_copy=copy.path.read_bytes())
 
     def fingerprint(self) -> str:
         """Changes whenever the same file could give another output, learning aside."""
@@ -35,10 +52,19 @@ class Settings:
         """Each process keeps the recogniser that it last used."""
         from inkread.recognizer import Recognizer
 
-        if (key := repr(self.recognizer)) not in _recognizers:
-            _recognizers.clear()
-            _recognizers[key] = Recognizer(**self.recognizer)
-        return _recognizers[key]
+        key = (repr(self.recognizer), self.profile_copy)
+        with _loading:
+            if key not in _recognizers:
+                _recognizers.clear()
+                arguments, folder = self.recognizer, None
+                if self.profile_copy:
+                    from inkread.personal.store import FILE_NAME
+
+                    folder = tempfile.TemporaryDirectory()  # removed when the recogniser is
+                    Path(folder.name, FILE_NAME).write_bytes(self.profile_copy)
+                    arguments = arguments | {"profile": Path(folder.name)}
+                _recognizers[key] = Recognizer(**arguments), folder
+            return _recognizers[key][0]
 
 
 def convert(source: Source, settings: Settings) -> bytes | InkreadError:

@@ -21,13 +21,17 @@ from inkread.formats.source import Source
 Result = tuple[Path, bytes | InkreadError]
 
 
-def run(files: Sequence[Path], settings: Settings, jobs: int | None = None, cluster: str | None = None) -> Iterator[Result]:
+def run(
+    files: Sequence[Path], settings: Settings, jobs: int | None = None, cluster: str | None = None
+) -> Iterator[Result]:
     """Each file with its output or its error, as they finish."""
     if cluster and files:
-        return _on_cluster(files, settings, cluster)
+        return _on_cluster(files, settings.portable(), cluster)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     # Each worker would load its own copy of the large models.
-    count = min(jobs or (1 if settings.recognizer.get("effort") == "best" else cores or 1), len(files))
+    count = min(
+        jobs or (1 if settings.recognizer.get("effort") == "best" else cores or 1), len(files)
+    )
     if count < 2:
         return ((file, _convert_file(file, settings)) for file in files)
     return _in_processes(files, settings, count)
@@ -35,6 +39,10 @@ def run(files: Sequence[Path], settings: Settings, jobs: int | None = None, clus
 
 def _convert_file(file: Path, settings: Settings) -> bytes | InkreadError:
     return convert(Source(str(file), file), settings)
+
+
+def process_pool(count: int) -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker)
 
 
 def _start_worker() -> None:
@@ -50,9 +58,10 @@ def _start_worker() -> None:
 
 
 def _in_processes(files: Sequence[Path], settings: Settings, count: int) -> Iterator[Result]:
-    waiting, lost = iter(files), []
+    waiting = iter(files)
+    lost: list[Path] = []
     running: dict[Future[bytes | InkreadError], Path] = {}
-    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker)
+    pool = process_pool(count)
     others = set(multiprocessing.active_children())
     try:
         while not lost:
@@ -92,7 +101,8 @@ def _on_cluster(files: Sequence[Path], settings: Settings, address: str) -> Iter
     except (OSError, ValueError) as error:
         raise InkreadError(f"{address}: no Dask scheduler answers there ({error})") from error
     with client:
-        finished, running = distributed.as_completed(), {}
+        finished = distributed.as_completed()
+        running: dict[object, Path] = {}
 
         def next_result() -> Result:
             file = running.pop(future := next(finished))

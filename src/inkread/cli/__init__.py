@@ -6,7 +6,7 @@ import sys
 import click
 
 from inkread import __version__
-from inkread.cli import evaluate, find, lm, read, train
+from inkread.cli import evaluate, find, learn, lm, pad, profile, read, train
 from inkread.cli.common import complain
 from inkread.errors import InkreadError
 
@@ -20,6 +20,7 @@ def inkread() -> None:
     Examples:
       inkread read notes.rm
       inkread read scans/ --format pdf -o searchable/
+      inkread pad
       inkread find "train tickets" notes/
     """
 
@@ -38,12 +39,21 @@ def completion(shell: str) -> None:
     shell_complete(inkread, {}, "inkread", "_INKREAD_COMPLETE", f"{shell}_source")
 
 
-for _command in (read.read, find.find, lm.lm, evaluate.evaluate, train.train):
+for _command in (
+    read.read,
+    find.find,
+    learn.learn,
+    pad.pad,
+    profile.profile,
+    lm.lm,
+    evaluate.evaluate,
+    train.train,
+):
     inkread.add_command(_command)
 
 
 def main() -> None:
-    """Exit with 0 for success, 1 for a failure, 2 for wrong usage, or 128 plus a signal's number."""
+    """Exit with 0 for success, 1 for failure, 2 for wrong usage, or 128 plus a signal's number."""
     # The matrices are small, and waking threads for them costs more than it saves.
     for name in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ.setdefault(name, "1")

@@ -18,20 +18,60 @@ Command = Callable[..., Any]
 
 PATH = click.Path(path_type=Path, readable=False)
 
-jobs_option = click.option("-j", "--jobs", type=click.IntRange(1), help="Processes to use.  [default: all cores]")
+jobs_option = click.option(
+    "-j", "--jobs", type=click.IntRange(1), help="Processes to use.  [default: all cores]"
+)
 
 
-def recognizer_options(command: Command) -> Command:
+def as_profile(name: str | None) -> str | Path | None:
+    """On the command line, a slash makes it a folder and not a name."""
+    return Path(name) if name and (os.sep in name or "/" in name or name in (".", "..")) else name
+
+
+def profile_option(default: str | None = "default") -> Callable[[Command], Command]:
+    return click.option(
+        "-p",
+        "--profile",
+        default=default,
+        show_default=True,
+        callback=lambda _, __, name: as_profile(name),
+        help="A profile's name, or its folder if there is a slash in it.",
+    )
+
+
+def recognizer_options(command: Command, profile: str | None = "default") -> Command:
     """Add the options of `Recognizer`, which the command gets as the dictionary `recognizer`."""
 
-    @click.option("-l", "--language", default="en", show_default=True, help="A tag such as de or de-AT, a .inklm file, several joined by commas, auto, or none.")
-    @click.option("--effort", type=click.Choice(["default", "best"]), default="default", help="best adds large pretrained models, downloaded on first use.")
-    @click.option("--neural-model", metavar="NAME", help="For best: another language model, by name or folder.")
+    @click.option(
+        "-l",
+        "--language",
+        default="en",
+        show_default=True,
+        help="A tag such as de or de-AT, a .inklm file, several joined by commas, auto, or none.",
+    )
+    @click.option(
+        "--effort",
+        type=click.Choice(["default", "best"]),
+        default="default",
+        help="best adds large pretrained models, downloaded on first use.",
+    )
+    @click.option(
+        "--neural-model",
+        metavar="NAME",
+        help="For best: another language model, by name or folder.",
+    )
     @click.option("--models", type=PATH, help="A folder of networks made by `inkread train`.")
+    @profile_option(profile)
+    @click.option("--no-profile", is_flag=True, help="Leave out what has been taught.")
     @functools.wraps(command)
-    def with_options(language: str, **options: Any) -> Any:
-        recognizer = {name: options.pop(name) for name in ("effort", "neural_model", "models")}
-        languages = None if language.lower() == "none" else [name.strip() for name in language.split(",")]
+    def with_options(language: str, no_profile: bool, **options: Any) -> Any:
+        recognizer = {
+            name: options.pop(name) for name in ("effort", "neural_model", "models", "profile")
+        }
+        recognizer["profile"] = None if no_profile else recognizer["profile"]
+        languages = (
+            None if language.lower() == "none" else [name.strip() for name in language.split(",")]
+        )
         return command(recognizer={"language": languages, **recognizer}, **options)
 
     return with_options
@@ -61,7 +101,9 @@ def emit(data: bytes | str) -> None:
 def progress(items: Iterable[Item], count: int, unit: str) -> Iterator[Item]:
     """Show a bar on standard error, if that is a terminal."""
     hidden = count < 2 or not sys.stderr.isatty()
-    with click.progressbar(items, count, unit, hidden=hidden, show_pos=True, file=sys.stderr) as bar:
+    with click.progressbar(
+        items, count, unit, hidden=hidden, show_pos=True, file=sys.stderr
+    ) as bar:
         yield from bar
 
 

@@ -16,9 +16,17 @@ from inkread.errors import InkreadError
 @click.command()
 @click.argument("words", nargs=-1, required=True)
 @click.argument("folder", type=PATH)
-@click.option("--show", is_flag=True, help="Open a page of the matching handwriting in the browser.")
+@click.option(
+    "--show", is_flag=True, help="Open a page of the matching handwriting in the browser."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON object for each match.")
-@click.option("--limit", type=click.IntRange(1), default=50, show_default=True, help="The most matches to give.")
+@click.option(
+    "--limit",
+    type=click.IntRange(1),
+    default=50,
+    show_default=True,
+    help="The most matches to give.",
+)
 @click.option("--reindex", is_flag=True, help="Read every file again, for instance after teaching.")
 @recognizer_options
 @jobs_option

@@ -13,9 +13,14 @@ from inkread.cli.common import PATH, emit, refuse_to_replace
 if TYPE_CHECKING:
     from inkread.language.pack import Contents
 
-_output = click.option("-o", "--output", type=PATH, required=True, help="The pack to write; name it *.inklm.")
+_output = click.option(
+    "-o", "--output", type=PATH, required=True, help="The pack to write; name it *.inklm."
+)
 _weight = click.option(
-    "--weight", type=click.FloatRange(0, 1, min_open=True, max_open=True), default=0.3, show_default=True,
+    "--weight",
+    type=click.FloatRange(0, 1, min_open=True, max_open=True),
+    default=0.3,
+    show_default=True,
     help="The share of your own pack or text in the mixture.",
 )
 
@@ -46,7 +51,9 @@ def build(texts: tuple[Path, ...], output: Path, other: str | None, weight: floa
 
     files, base = text_files(texts), other and find_pack(other)
     refuse_to_replace(output, files)
-    contents = building.build((line for file in files for line in read_text(file)), building.Recipe())
+    contents = building.build(
+        (line for file in files for line in read_text(file)), building.Recipe()
+    )
     _save(building.mix(contents, base.contents(), weight) if base else contents, output)
 
 
@@ -78,8 +85,12 @@ def perplexity(pack: str, texts: tuple[Path, ...]) -> None:
     if not lines:
         raise InkreadError(f"{texts[0]}: there is no text in it")
     surprise = -sum(map(LanguageModel([find_pack(pack)]).log_probability, lines))
-    characters, words = sum(len(line) + 1 for line in lines), sum(len(line.split()) for line in lines)
-    emit(f"perplexity {math.exp(surprise / characters):.2f} a character, {math.exp(min(surprise / words, 700)):.0f} a word\n")
+    characters, words = (
+        sum(len(line) + 1 for line in lines),
+        sum(len(line.split()) for line in lines),
+    )
+    by_character, by_word = (math.exp(min(surprise / count, 700)) for count in (characters, words))
+    emit(f"perplexity {by_character:.2f} a character, {by_word:.0f} a word\n")
 
 
 @lm.command("to-arpa")
@@ -115,4 +126,6 @@ def _save(contents: Contents, output: Path) -> None:
 
     pack = Pack.of(contents)
     pack.save(output)
-    click.echo(f"{output}: {len(contents.vocabulary):,} words, {pack.data.nbytes / 1e6:.1f} MB", err=True)
+    click.echo(
+        f"{output}: {len(contents.vocabulary):,} words, {pack.data.nbytes / 1e6:.1f} MB", err=True
+    )

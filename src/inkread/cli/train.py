@@ -16,16 +16,41 @@ _POSITIVE = click.FloatRange(0, min_open=True)
 
 @click.command()
 @click.argument("corpus", nargs=-1, required=True, type=PATH)
-@click.option("-o", "--output", type=PATH, required=True, help="The folder for the checkpoint and the network.")
+@click.option(
+    "-o",
+    "--output",
+    type=PATH,
+    required=True,
+    help="The folder for the checkpoint and the network.",
+)
 @click.option("--reader", type=click.Choice(["pen", "picture"]), default="pen", show_default=True)
-@click.option("--minutes", type=_POSITIVE, default=20.0, show_default=True, help="How long to train, preparation aside.")
+@click.option(
+    "--minutes",
+    type=_POSITIVE,
+    default=20.0,
+    show_default=True,
+    help="How long to train, preparation aside.",
+)
 @click.option("--learning-rate", type=_POSITIVE, help="[default: 0.0005, or 0.003 from scratch]")
-@click.option("--text", multiple=True, type=PATH, help="Running text, or a folder of it, to compose lines from.")
-@click.option("--fonts", multiple=True, type=PATH, help="A folder of fonts, for the picture reader.")
+@click.option(
+    "--text",
+    multiple=True,
+    type=PATH,
+    help="Running text, or a folder of it, to compose lines from.",
+)
+@click.option(
+    "--fonts", multiple=True, type=PATH, help="A folder of fonts, for the picture reader."
+)
 @click.option("--from-scratch", is_flag=True, help="Start from random weights.")
-@click.option("--drop-misfits", is_flag=True, help="Leave out ink that the pen reader finds nothing like its label.")
+@click.option(
+    "--drop-misfits",
+    is_flag=True,
+    help="Leave out ink that the pen reader finds nothing like its label.",
+)
 @click.option("--threads", type=click.IntRange(1), help="[default: all cores]")
-def train(corpus: tuple[Path, ...], minutes: float, learning_rate: float | None, **options: Any) -> None:
+def train(
+    corpus: tuple[Path, ...], minutes: float, learning_rate: float | None, **options: Any
+) -> None:
     """Train a reader on Parquet files, or folders of them, with a GPU if there is one.
 
     Training goes on from the checkpoint in the output folder, or else from the shipped weights.

@@ -14,11 +14,11 @@ def one_character(probabilities: Singles) -> Singles:
     """The probability of each label, given that the frames show exactly one character."""
     probabilities = probabilities.copy()
     probabilities[:, BLANK] += probabilities[:, SPACE]
-    labels = np.arange(probabilities.shape[1], dtype=np.int32)[:, None]
-    logs = log_likelihoods(probabilities, list(labels))
+    labels = np.arange(probabilities.shape[1], dtype=np.int32)
+    logs = log_likelihoods(probabilities, labels, np.arange(1, len(labels) + 1))
     logs[[BLANK, SPACE]] = -np.inf
     chances = np.exp(logs - logs.max())
-    return (chances / chances.sum()).astype(np.float32)  # type: ignore[no-any-return]
+    return (chances / chances.sum()).astype(np.float32)
 
 
 def boxed(scores: Scores, characters: Sequence[Singles], spaces_after: Sequence[bool]) -> Scores:
@@ -29,4 +29,4 @@ def boxed(scores: Scores, characters: Sequence[Singles], spaces_after: Sequence[
         for character, spaced in zip(characters, spaces_after, strict=True)
         for frame in (character, space if spaced else blank)
     ]
-    return replace(scores, probabilities=np.array(frames), features=None)
+    return replace(scores, probabilities=np.array(frames), features=None, unadapted=None)

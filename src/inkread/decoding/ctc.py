@@ -1,7 +1,6 @@
 """How well a given text fits a reader's scores, and where its characters fall."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,10 +26,18 @@ def best_path(probabilities: Singles) -> Labels:
     return labels[keep]
 
 
-def log_likelihoods(probabilities: Singles, texts: Sequence[Labels]) -> Floats:
-    """For each text, the log of the summed probability of all its alignments."""
-    work = np.empty(2 * max(map(len, texts)) + 1)
-    return np.array([_forward(probabilities, labels, work, _NO_MOVES) for labels in texts])
+def log_likelihoods(probabilities: Singles, labels: Labels, stops: Indices) -> Floats:
+    """For each text, the log of the summed probability of all its alignments.
+
+    The texts stand one after another in `labels`, and end at `stops`.
+    """
+    logs = np.empty(len(stops))
+    _forward_each(probabilities, labels, stops, np.empty(2 * len(labels) + 1), _NO_MOVES, logs)
+    return logs
+
+
+def log_likelihood(probabilities: Singles, labels: Labels) -> float:
+    return float(log_likelihoods(probabilities, labels, np.array([len(labels)]))[0])
 
 
 def align(probabilities: Singles, labels: Labels) -> Indices:
@@ -40,15 +47,33 @@ def align(probabilities: Singles, labels: Labels) -> Indices:
     """
     states = 2 * len(labels) + 1
     moves, work = np.empty((len(probabilities), states), dtype=np.int8), np.empty(states)
-    frames = (np.arange(len(labels)) * len(probabilities) // max(len(labels), 1)).repeat(2)
-    frames = frames.reshape(-1, 2)
+    frames = (np.arange(len(labels)) * len(probabilities) // max(len(labels), 1))[:, None].repeat(
+        2, axis=1
+    )
     if len(labels) and _forward(probabilities, labels, work, moves) > IMPOSSIBLE:
         _trace(moves, states - 1 - int(work[-2] > work[-1]), frames)
     return frames
 
 
 @compiled
-def _forward(probabilities: Singles, labels: Labels, work: Floats, moves: NDArray[np.int8]) -> float:
+def _forward_each(
+    probabilities: Singles,
+    labels: Labels,
+    stops: Indices,
+    work: Floats,
+    no_moves: NDArray[np.int8],
+    logs: Floats,
+) -> None:
+    for at in range(len(stops)):
+        logs[at] = _forward(
+            probabilities, labels[stops[at - 1] if at else 0 : stops[at]], work, no_moves
+        )
+
+
+@compiled
+def _forward(
+    probabilities: Singles, labels: Labels, work: Floats, moves: NDArray[np.int8]
+) -> float:
     """Sum over alignments or, given room for `moves`, take the best and record it.
 
     Odd states are the labels and even ones the blanks around them. Probabilities are rescaled in
@@ -84,11 +109,11 @@ def _forward(probabilities: Singles, labels: Labels, work: Floats, moves: NDArra
                 mass = max(stay, step, skip)
                 moves[frame, state] = 0 if mass == stay else 1 if mass == step else 2
             mass *= scale * (probabilities[frame, label] + FLOOR)
-            work[state] = mass if mass > 1e-280 else 0.0
+            work[state] = mass if mass > 1e-250 else 0.0
             most = max(most, mass)
         for state in range(first, low):
             work[state] = 0.0
-        if most <= 1e-280:
+        if most <= 1e-250:
             return IMPOSSIBLE
         scale = 1 / most
         total += math.log(most)

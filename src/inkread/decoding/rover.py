@@ -1,10 +1,8 @@
 """Let a reader that gives only text vote on a line, word by word (after Fiscus's ROVER)."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from rapidfuzz.distance import Levenshtein
-
-from inkread.ink import Floats
 
 _LEAST_CHARACTERS = 8
 _LEAST_AGREEMENT = 0.6
@@ -15,7 +13,7 @@ def is_worth_asking(text: str) -> bool:
     return len(text) >= _LEAST_CHARACTERS and " " in text
 
 
-def combine(ours: str, theirs: str, score: Callable[[Sequence[str]], Floats], trust: float) -> str:
+def combine(ours: str, theirs: str, score: Callable[[str], float], trust: float) -> str:
     """Our text, with their words wherever the other voices prefer ours by less than `trust`."""
     if Levenshtein.normalized_similarity(ours, theirs) < _LEAST_AGREEMENT:
         return ours
@@ -35,7 +33,7 @@ def combine(ours: str, theirs: str, score: Callable[[Sequence[str]], Floats], tr
         changed = [*words[:start], *others[other_start:other_stop], *words[stop:]]
         # Their punctuation follows the habits of their training set more than the ink.
         plain = [[c for c in "".join(line) if c.isalnum()] for line in (words, changed)]
-        kept, taken = score([" ".join(words), " ".join(changed)])
+        kept, taken = score(" ".join(words)), score(" ".join(changed))
         if taken + (trust if plain[0] != plain[1] else 0) > kept:
             words = changed
     return " ".join(words)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from inkread.alphabet import BLANK, SPACE, Labels
-from inkread.compiled import compiled
+from inkread.compiled import compiled, whole
 from inkread.decoding.ctc import FLOOR
 from inkread.ink import Floats, Indices
 from inkread.language.automata import Automaton, shortest_ending
@@ -27,44 +27,73 @@ class Beam(NamedTuple):
     language_weight: float
     character_bonus: float
     """Offsets the language's cost for each character, which would favour dropping them."""
-    size: int = 24
-    depth: float = 12.0
+    space_bonus: float
+    """The same for a space, which frees the language from a word that it does not know."""
+    size: int
+    depth: float
     """Prefixes this far behind the best are given up, in natural log units."""
-    least_probability: float = 2e-4
+    least_probability: float
     """Less likely letters are not tried in a frame, unless a constraint calls for them."""
 
 
-def search(
-    probabilities: Singles,
-    mixture: Mixture,
-    before: Floats,
-    automaton: Automaton,
-    beam: Beam,
-    count: int,
-) -> list[tuple[Labels, float]]:
-    """Up to `count` texts with their scores, best first. `before` is the language's row so far."""
-    tries = 2 * beam.size
-    room = len(probabilities) * tries + 2
-    links, sums = np.empty((room, _LINKS), dtype=np.int64), np.empty((room, _SUMS))
-    rows = np.empty((room, ROW))
-    rows[0] = before
-    lists = np.empty((4, max(beam.size + tries, probabilities.shape[1])), dtype=np.int64)
-    values = np.empty((2, lists.shape[1]))
-    found = _search(probabilities, mixture, automaton, beam, links, sums, rows, lists, values)
+class Searcher:
+    """Searches the frames of one line, or parts of them, in memory that is set aside once."""
 
-    texts: dict[bytes, tuple[Labels, float]] = {}
-    for node, value in zip(lists[0, :found].tolist(), values[0].tolist(), strict=False):
-        labels = np.empty(links[node, _LENGTH], dtype=np.int32)
-        _spell(links, node, labels)
-        if len(automaton.first):
-            ending = shortest_ending(automaton, links[node, _STATE])
-            labels = np.append(labels, np.array(ending, dtype=np.int32)) if ending else labels
-        elif links[node, _LABEL] == SPACE:
-            labels = labels[:-1]
-        texts.setdefault(labels.tobytes(), (labels, value))
-        if len(texts) == count:
-            break
-    return list(texts.values())
+    def __init__(
+        self, mixture: Mixture, automaton: Automaton, beam: Beam, shape: tuple[int, ...]
+    ) -> None:
+        """`beam` and `shape` are the widest beam and the largest scores that will be searched."""
+        self._mixture, self._automaton = mixture, automaton
+        room = shape[0] * 2 * beam.size + 2
+        places = max(3 * beam.size, shape[1])
+        self._tree = (
+            np.empty((room, _LINKS), np.int64),
+            np.empty((room, _SUMS)),
+            np.empty((room, ROW)),
+        )
+        self._lists, self._values = np.empty((4, places), np.int64), np.empty((2, places))
+        self._texts = np.empty((beam.size, shape[0]), np.int32)
+
+    def __call__(
+        self, probabilities: Singles, before: Floats, beam: Beam, count: int
+    ) -> dict[bytes, float]:
+        """Up to `count` texts, as the bytes of their labels, and their scores, best first.
+
+        `before` is the language's row for the text so far.
+        """
+        links, sums, rows = self._tree
+        rows[0] = before
+        found = _search(
+            probabilities,
+            self._mixture,
+            self._automaton,
+            beam,
+            links,
+            sums,
+            rows,
+            self._lists,
+            self._values,
+        )
+        _spell(
+            links,
+            self._lists[0, :found],
+            self._texts,
+            self._lists[1],
+            len(self._automaton.first) == 0,
+        )
+        texts: dict[bytes, float] = {}
+        for at, (length, value) in enumerate(
+            zip(self._lists[1, :found].tolist(), self._values[0, :found].tolist(), strict=True)
+        ):
+            text = self._texts[at, :length].tobytes()
+            if len(self._automaton.first):
+                text += shortest_ending(
+                    self._automaton, links[self._lists[0, at], _STATE]
+                ).tobytes()
+            texts.setdefault(text, value)
+            if len(texts) == count:
+                break
+        return texts
 
 
 @compiled
@@ -83,9 +112,9 @@ def _search(
     kept, touched, steps, letters = lists[0], lists[1], lists[2], lists[3]
     kept_scores, step_scores = values[0], values[1]
     constrained, width = len(automaton.first) > 0, probabilities.shape[1]
-    _start_node(links, np.int64(0), np.int64(-1), np.int64(BLANK), np.int64(0))
+    _start_node(links, whole(0), whole(-1), whole(BLANK), whole(0))
     sums[0, _BLANK], sums[0, _LETTER], sums[0, _PRIOR] = 0.0, _NEVER, 0.0
-    kept[0], count, nodes = 0, np.int64(1), np.int64(1)
+    kept[0], count, nodes = 0, whole(1), whole(1)
 
     for frame in range(len(probabilities)):
         now, frames_left = probabilities[frame], len(probabilities) - frame - 1
@@ -96,15 +125,17 @@ def _search(
                 likely += 1
 
         # Each prefix stays as it is, or takes one of the most promising steps.
-        best, planned = _NEVER, np.int64(0)
+        best, planned = _NEVER, whole(0)
         for at in range(count):
             node = touched[at] = kept[at]
             last, total = links[node, _LABEL], _add(sums[node, _BLANK], sums[node, _LETTER])
             # A space at the start or after another adds nothing to the text.
-            idle = last == BLANK or last == SPACE
+            idle = last in (BLANK, SPACE)
             quiet = now[BLANK] + (now[SPACE] if idle else 0.0)
             sums[node, _NEXT_BLANK] = total + math.log(quiet + FLOOR)
-            sums[node, _NEXT_LETTER] = _NEVER if idle else sums[node, _LETTER] + math.log(now[last] + FLOOR)
+            sums[node, _NEXT_LETTER] = (
+                _NEVER if idle else sums[node, _LETTER] + math.log(now[last] + FLOOR)
+            )
             links[node, _FRAME] = frame
             state = links[node, _STATE]
             if not constrained or automaton.remaining[state] <= frames_left:
@@ -126,19 +157,20 @@ def _search(
         reached = count
         for at in range(planned):
             node, option = kept[steps[at] % beam.size], steps[at] // beam.size
-            label = np.int64(automaton.labels[option] if constrained else letters[option])
+            label = whole(automaton.labels[option] if constrained else letters[option])
             child = links[node, _CHILD]
             while child >= 0 and links[child, _LABEL] != label:
                 child = links[child, _SIBLING]
             if child < 0:
                 child, nodes = nodes, nodes + 1
-                state = np.int64(automaton.targets[option] if constrained else 0)
+                state = whole(automaton.targets[option] if constrained else 0)
                 _start_node(links, child, node, label, state)
                 for field in range(ROW):
                     rows[child, field] = rows[node, field]
                 step(mixture, rows[child], label)
-                language = beam.language_weight * (rows[child, SCORE] - rows[0, SCORE])
-                sums[child, _PRIOR] = language + beam.character_bonus * links[child, _LENGTH]
+                language = beam.language_weight * (rows[child, SCORE] - rows[node, SCORE])
+                bonus = beam.space_bonus if label == SPACE else beam.character_bonus
+                sums[child, _PRIOR] = sums[node, _PRIOR] + language + bonus
             if links[child, _FRAME] != frame:
                 links[child, _FRAME], touched[reached] = frame, child
                 sums[child, _NEXT_BLANK] = sums[child, _NEXT_LETTER] = _NEVER
@@ -146,10 +178,13 @@ def _search(
             arrives = step_scores[at] - sums[node, _PRIOR]
             sums[child, _NEXT_LETTER] = _add(sums[child, _NEXT_LETTER], arrives)
 
-        count = np.int64(0)
+        count = whole(0)
         for at in range(reached):
             node = touched[at]
-            sums[node, _BLANK], sums[node, _LETTER] = sums[node, _NEXT_BLANK], sums[node, _NEXT_LETTER]
+            sums[node, _BLANK], sums[node, _LETTER] = (
+                sums[node, _NEXT_BLANK],
+                sums[node, _NEXT_LETTER],
+            )
             value = _add(sums[node, _BLANK], sums[node, _LETTER]) + sums[node, _PRIOR]
             if constrained:  # each character that no longer fits in the line costs dearly
                 value -= 40.0 * max(0, automaton.remaining[links[node, _STATE]] - frames_left)
@@ -157,7 +192,7 @@ def _search(
         while kept_scores[count - 1] < kept_scores[0] - beam.depth:
             count -= 1
 
-    finished, spare = np.int64(0), rows[nodes]
+    finished, spare = whole(0), rows[nodes]
     for at in range(count):
         node, value = kept[at], kept_scores[at] if len(probabilities) else 0.0
         if node:
@@ -165,13 +200,13 @@ def _search(
                 spare[field] = rows[node, field]
             ended = end_line(mixture, spare, links[node, _LABEL], rows[links[node, _PARENT], SCORE])
             value += beam.language_weight * (ended - rows[node, SCORE])
-            value -= beam.character_bonus if links[node, _LABEL] == SPACE else 0.0
+            value -= beam.space_bonus if links[node, _LABEL] == SPACE else 0.0
         finished = _rank(kept, kept_scores, finished, beam.size, node, value)
-    return finished  # type: ignore[return-value]
+    return finished
 
 
 @compiled
-def _start_node(links: Indices, node: np.int64, parent: np.int64, label: np.int64, state: np.int64) -> None:
+def _start_node(links: Indices, node: int, parent: int, label: int, state: int) -> None:
     links[node, _PARENT], links[node, _LABEL], links[node, _STATE] = parent, label, state
     links[node, _CHILD] = links[node, _FRAME] = -1
     links[node, _LENGTH] = links[parent, _LENGTH] + 1 if node else 0
@@ -180,7 +215,7 @@ def _start_node(links: Indices, node: np.int64, parent: np.int64, label: np.int6
 
 
 @compiled
-def _rank(items: Indices, scores: Floats, count: np.int64, most: int, item: int, value: float) -> np.int64:
+def _rank(items: Indices, scores: Floats, count: int, most: int, item: int, value: float) -> int:
     """Put an item into a list of the `most` best, and return the list's new length."""
     if count == most and value <= scores[count - 1]:
         return count
@@ -189,7 +224,7 @@ def _rank(items: Indices, scores: Floats, count: np.int64, most: int, item: int,
         items[at], scores[at] = items[at - 1], scores[at - 1]
         at -= 1
     items[at], scores[at] = item, value
-    return min(count + 1, most)  # type: ignore[call-overload, no-any-return]
+    return min(count + 1, most)
 
 
 @compiled
@@ -200,6 +235,11 @@ def _add(first: float, second: float) -> float:
 
 
 @compiled
-def _spell(links: Indices, node: int, labels: Labels) -> None:
-    for at in range(len(labels) - 1, -1, -1):
-        labels[at], node = links[node, _LABEL], links[node, _PARENT]
+def _spell(links: Indices, nodes: Indices, texts: Labels, lengths: Indices, trimmed: bool) -> None:
+    for row in range(len(nodes)):
+        node = nodes[row]
+        if trimmed and links[node, _LABEL] == SPACE:
+            node = links[node, _PARENT]
+        lengths[row] = links[node, _LENGTH]
+        for at in range(lengths[row] - 1, -1, -1):
+            texts[row, at], node = links[node, _LABEL], links[node, _PARENT]

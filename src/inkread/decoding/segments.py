@@ -41,6 +41,12 @@ def owners(line: Ink, frame_of_point: Floats, text: str, frames: Indices) -> Ind
     return inked[owner]
 
 
+def part_of(line: Ink, owner: Indices, start: int, stop: int) -> Ink:
+    """The ink of the characters from `start` up to `stop`."""
+    keep = (owner >= start) & (owner < stop)
+    return Ink(line.points[keep], np.unique(np.append(0, keep.cumsum())[line.starts]))
+
+
 def _border(
     before: float, after: float, lifts: list[float], gaps: list[float], *, new_word: bool
 ) -> float:

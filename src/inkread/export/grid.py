@@ -23,5 +23,10 @@ class Grid(NamedTuple):
         return cls(extent, 1.0 if page.sheet.picture or not 0 < side < _LEAST_SIDE else 2000 / side)
 
     def __call__(self, box: Box) -> Box:
-        left, top, right, bottom = ((side - start) * self.scale for side, start in zip(box, self.extent[:2] * 2, strict=True))
-        return Box(max(math.floor(left), 0), max(math.floor(top), 0), math.ceil(right), math.ceil(bottom))
+        left, top, right, bottom = (
+            (side - start) * self.scale
+            for side, start in zip(box, self.extent[:2] * 2, strict=True)
+        )
+        return Box(
+            max(math.floor(left), 0), max(math.floor(top), 0), math.ceil(right), math.ceil(bottom)
+        )

@@ -52,7 +52,9 @@ def traces(sheet: Sheet) -> Iterator[Trace]:
         elif style.tool != Tool.AREA_ERASER:
             shown = (0, 0, 0) if on_dark and min(colour) > 200 else colour
             points = points.repeat(2, axis=0) if len(points) == 1 else points
-            yield Trace(points, style.width or usual, shown, 0.35 if style.tool == Tool.HIGHLIGHTER else 1.0)
+            yield Trace(
+                points, style.width or usual, shown, 0.35 if style.tool == Tool.HIGHLIGHTER else 1.0
+            )
 
 
 def framed(box: Box, part: float = 0.02) -> Box:
@@ -68,7 +70,7 @@ def _colour(name: str) -> tuple[int, ...]:
         return (0, 0, 0)
 
 
-def _picture_url(sheet: Sheet) -> str:
+def picture_url(sheet: Sheet) -> str:
     assert sheet.picture
     picture, file = sheet.picture(), io.BytesIO()
     picture.thumbnail((2000, 2000), Image.Resampling.BOX)
@@ -80,5 +82,10 @@ def _points(points: Floats, separator: str = " ") -> str:
     return separator.join(f"{x:.8g} {y:.8g}" for x, y in points.tolist())
 
 
-_TEMPLATES.globals |= {"traces": traces, "framed": framed, "picture_url": _picture_url, "version": __version__}
+_TEMPLATES.globals |= {
+    "traces": traces,
+    "framed": framed,
+    "picture_url": picture_url,
+    "version": __version__,
+}
 _TEMPLATES.filters["points"] = _points

@@ -53,7 +53,9 @@ class InvisibleFont:
         return "".join(f"{self._codes[character]:04x}" for character in text)
 
     def _to_unicode(self) -> bytes:
-        entries = [f"<{code:04x}> <{c.encode('utf-16-be').hex()}>" for c, code in self._codes.items()]
+        entries = [
+            f"<{code:04x}> <{c.encode('utf-16-be').hex()}>" for c, code in self._codes.items()
+        ]
         blocks = [entries[at : at + 100] for at in range(0, len(entries), 100)]
         lines = [
             "/CIDInit /ProcSet findresource begin 12 dict begin begincmap",

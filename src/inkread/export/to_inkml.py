@@ -20,7 +20,11 @@ def write(document: Document, title: str) -> bytes:
         floor = sheet.extent.bottom + shift + 0.1 * sheet.extent.height
         tools = [style.tool for style in sheet.styles] or [Tool.PEN] * len(sheet.ink)
         traces = [
-            (number, brushes.get(tool), ", ".join(" ".join(map(_decimal, p)) for p in (points + (0, shift)).tolist()))
+            (
+                number,
+                brushes.get(tool),
+                ", ".join(" ".join(map(_decimal, p)) for p in (points + (0, shift)).tolist()),
+            )
             for number, tool, points in zip(sheet.numbers.tolist(), tools, sheet.ink, strict=True)
         ]
         pages.append((page, traces))

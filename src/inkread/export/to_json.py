@@ -20,7 +20,9 @@ def line_tree(line: Line) -> dict[str, Any]:
 
 
 def _page(page: Page) -> dict[str, Any]:
-    paragraphs = [_node(p) | {"lines": [line_tree(line) for line in p.lines]} for p in page.paragraphs]
+    paragraphs = [
+        _node(p) | {"lines": [line_tree(line) for line in p.lines]} for p in page.paragraphs
+    ]
     extras = {"extent": page.sheet.extent, "turn": round(page.turn, 1), "set_aside": page.set_aside}
     return _node(page) | extras | {"paragraphs": paragraphs}
 
@@ -34,7 +36,11 @@ def _word(word: Word) -> dict[str, Any]:
 
 
 def _node(node: Page | Paragraph | Line | Word | Character) -> dict[str, Any]:
-    return {"text": node.text, "box": [float(f"{side:.9g}") for side in node.box], "strokes": node.strokes}
+    return {
+        "text": node.text,
+        "box": [float(f"{side:.9g}") for side in node.box],
+        "strokes": node.strokes,
+    }
 
 
 def _judged(node: Line | Word) -> dict[str, Any]:

@@ -42,7 +42,8 @@ def write(document: Document, title: str) -> bytes:
 
 
 def _overlay(pdf: pikepdf.Pdf, target: pikepdf.Page, page: Page, font: InvisibleFont) -> None:
-    assert page.sheet.origin and page.sheet.origin.to_sheet is not None
+    assert page.sheet.origin
+    assert page.sheet.origin.to_sheet is not None
     matrix = np.linalg.inv(np.column_stack([page.sheet.origin.to_sheet, (0, 0, 1)]))[:, :2]
     name = target.add_resource(font.font, Name.Font, prefix="Inkread")
     text = [part for line in page.lines if not line.typed for part in _text(line, page.turn, font)]
@@ -72,13 +73,17 @@ def _add_page(pdf: pikepdf.Pdf, page: Page, font: InvisibleFont) -> None:
         path = f"{first[0]:.2f} {first[1]:.2f} m " + " ".join(f"{x:.2f} {y:.2f} l" for x, y in rest)
         style = f"{_numbers(np.divide(trace.colour, 255))} RG {trace.width * scale:.3f} w 1 J 1 j"
         content.append(f"q {'/Highlight gs ' * (trace.opacity < 1)}{style} {path} S Q\n")
-    courier = Dictionary(Type=Name.Font, Subtype=Name.Type1, BaseFont=Name.Courier, Encoding=Name.WinAnsiEncoding)
+    courier = Dictionary(
+        Type=Name.Font, Subtype=Name.Type1, BaseFont=Name.Courier, Encoding=Name.WinAnsiEncoding
+    )
     target.add_resource(courier, Name.Font, Name.Typed)
     text = [
         (line.typed and _typed(line, place)) or "".join(_text(line, page.turn, font, place))
         for line in page.lines
     ]
-    target.contents_add(pdf.make_stream("".join([*content, "BT 3 Tr /Hidden 1 Tf\n", *text, "ET\n"]).encode()))
+    target.contents_add(
+        pdf.make_stream("".join([*content, "BT 3 Tr /Hidden 1 Tf\n", *text, "ET\n"]).encode())
+    )
 
 
 def _typed(line: Line, place: Floats) -> str | None:
@@ -90,7 +95,8 @@ def _typed(line: Line, place: Floats) -> str | None:
     box, scale = line.box, place[0, 0]
     size = np.diag([box.width / len(line.text) / _COURIER_WIDTH, box.height]) * scale
     corner = np.array([box.left, box.top + ASCENT * box.height, 1]) @ place
-    return f"0 Tr /Typed 1 Tf {_numbers(np.vstack([size, corner]))} Tm <{codes}> Tj 3 Tr /Hidden 1 Tf\n"
+    matrix = _numbers(np.vstack([size, corner]))
+    return f"0 Tr /Typed 1 Tf {matrix} Tm <{codes}> Tj 3 Tr /Hidden 1 Tf\n"
 
 
 def _picture(pdf: pikepdf.Pdf, sheet: Sheet) -> pikepdf.Stream:
@@ -99,9 +105,16 @@ def _picture(pdf: pikepdf.Pdf, sheet: Sheet) -> pikepdf.Stream:
     if sheet.origin and sheet.origin.kind == "jpeg":
         data = sheet.origin.source.read()
         picture: Image.Image = Image.open(io.BytesIO(data))
-        if picture.mode in ("L", "RGB") and picture.getexif().get(ExifTags.Base.Orientation, 1) == 1:
+        if (
+            picture.mode in ("L", "RGB")
+            and picture.getexif().get(ExifTags.Base.Orientation, 1) == 1
+        ):
             return _image(pdf, picture, data, Name.DCTDecode)
-    picture = sheet.origin.full_picture() if sheet.origin and sheet.origin.full_picture else sheet.picture()
+    picture = (
+        sheet.origin.full_picture()
+        if sheet.origin and sheet.origin.full_picture
+        else sheet.picture()
+    )
     return _image(pdf, picture, zlib.compress(picture.tobytes(), 3), Name.FlateDecode)
 
 
@@ -111,9 +124,15 @@ def _image(pdf: pikepdf.Pdf, picture: Image.Image, data: bytes, coding: Name) ->
     return pdf.make_stream(data, Subtype=Name.Image, ColorSpace=colours, Filter=coding, **size)
 
 
-def _text(line: Line, turn: float, font: InvisibleFont, place: Floats | None = None) -> Iterator[str]:
+def _text(
+    line: Line, turn: float, font: InvisibleFont, place: Floats | None = None
+) -> Iterator[str]:
     """Each word is stretched to its ink. A line has one baseline, or PDF readers would break it."""
-    axes = rotation(np.radians(0 if line.typed else turn if abs((turn + 45) % 90 - 45) > 4 else round(turn / 90) * 90))
+    axes = rotation(
+        np.radians(
+            0 if line.typed else turn if abs((turn + 45) % 90 - 45) > 4 else round(turn / 90) * 90
+        )
+    )
     spans = []
     for word in line.words:
         boxes = np.array([character.box for character in word.characters])
@@ -126,7 +145,12 @@ def _text(line: Line, turn: float, font: InvisibleFont, place: Floats | None = N
         if at + 1 < len(spans):
             runs.append((" ", right, max(spans[at + 1][0] - right, height / 20)))
         for text, start, width in runs:
-            matrix = np.array([(width / len(text) / WIDTH, 0), (0, -height), (start, top + ASCENT * height)]) @ axes
+            matrix = (
+                np.array(
+                    [(width / len(text) / WIDTH, 0), (0, -height), (start, top + ASCENT * height)]
+                )
+                @ axes
+            )
             if place is not None:
                 matrix = matrix @ place[:2] + np.array([(0,), (0,), (1,)]) * place[2]
             yield f"{_numbers(matrix)} Tm <{font.codes(text)}> Tj\n"

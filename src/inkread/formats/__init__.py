@@ -21,8 +21,36 @@ if TYPE_CHECKING:
     from inkread.sheet import Sheet
 
 SUFFIXES = frozenset(
-    ".inkml .paper .xopp .xoj .rm .rmdoc .rmn .zip .json .rnote .excalidraw .excalidrawlib .tldr "
-    ".writing .drawing .svg .pdf .dat .unp .note .png .jpg .jpeg .webp .heic .heif .tif .tiff".split()
+    [
+        ".inkml",
+        ".paper",
+        ".xopp",
+        ".xoj",
+        ".rm",
+        ".rmdoc",
+        ".rmn",
+        ".zip",
+        ".json",
+        ".rnote",
+        ".excalidraw",
+        ".excalidrawlib",
+        ".tldr",
+        ".writing",
+        ".drawing",
+        ".svg",
+        ".pdf",
+        ".dat",
+        ".unp",
+        ".note",
+        ".png",
+        ".jpg",
+        ".jpeg",
+        ".webp",
+        ".heic",
+        ".heif",
+        ".tif",
+        ".tiff",
+    ]
 )
 """The files that are taken from a folder."""
 

@@ -35,9 +35,18 @@ def _sheet(elements: Any) -> Sheet:
             typed += typed_lines(element["text"], *place, element["fontSize"])
         elif element.get("points") or kind in _OUTLINES:
             size = (element["width"], element["height"])
-            points = _OUTLINES[kind] * size if kind in _OUTLINES else np.array(element["points"])[:, :2]
+            points = (
+                _OUTLINES[kind] * size if kind in _OUTLINES else np.array(element["points"])[:, :2]
+            )
             middle = (points.min(axis=0) + points.max(axis=0)) / 2
             points = (points - middle) @ rotation(element.get("angle", 0)) + middle + place
             tool = Tool.PEN if kind in ("freedraw", "draw") else Tool.SHAPE
-            strokes.append(Stroke(points, tool, 2 * element.get("strokeWidth", 1), element.get("strokeColor", "black")))
+            strokes.append(
+                Stroke(
+                    points,
+                    tool,
+                    2 * element.get("strokeWidth", 1),
+                    element.get("strokeColor", "black"),
+                )
+            )
     return Sheet.of_strokes(strokes, typed)

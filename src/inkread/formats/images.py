@@ -1,4 +1,4 @@
-"""Scans and photos. Coordinates are pixels of the picture as shown, that is, after EXIF rotation."""
+"""Scans and photos. Coordinates are pixels of the picture as shown, after EXIF rotation."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import partial
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from inkread.errors import InkreadError
 from inkread.formats.source import Source
@@ -31,7 +31,9 @@ def read(source: Source) -> list[Sheet]:
             if frames > 1:
                 image.seek(frame)
             load = partial(_load, source, frame)
-            origin = Origin("jpeg" if image.format in ("JPEG", "MPO") else "image", source, None, load)
+            origin = Origin(
+                "jpeg" if image.format in ("JPEG", "MPO") else "image", source, None, load
+            )
             sheets.append(Sheet(picture=partial(load, _ENOUGH), paper=_paper(image), origin=origin))
         return sheets
 
@@ -59,7 +61,7 @@ def _opened(source: Source) -> Iterator[Image.Image]:
             yield Image.open(file, formats=formats)
         except Image.DecompressionBombError:
             raise _too_large() from None
-        except Image.UnidentifiedImageError:
+        except UnidentifiedImageError:
             raise InkreadError("damaged image: its header cannot be read") from None
 
 
@@ -74,7 +76,12 @@ def _paper(image: Image.Image) -> Box:
     if not width * height:
         raise InkreadError("the picture has no pixels")
     # Pillow turns TIFF pages itself, and gives their size as shown.
-    sideways = image.format != "TIFF" and image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+    sideways = image.format != "TIFF" and image.getexif().get(ExifTags.Base.Orientation) in (
+        5,
+        6,
+        7,
+        8,
+    )
     return Box(0, 0, height, width) if sideways else Box(0, 0, width, height)
 
 
@@ -97,5 +104,9 @@ def _as_shown(image: Image.Image) -> Image.Image:
         image = image.convert("RGBA")
         light, cover = np.asarray(image.convert("L")), np.asarray(image.getchannel("A")) > 127
         white_ink = 0 < cover.mean() < 0.4 and light[cover].mean() > 200
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "black" if white_ink else "white"), image)
-    return image if image.mode in ("L", "RGB") else image.convert("L" if image.mode == "1" else "RGB")
+        image = Image.alpha_composite(
+            Image.new("RGBA", image.size, "black" if white_ink else "white"), image
+        )
+    return (
+        image if image.mode in ("L", "RGB") else image.convert("L" if image.mode == "1" else "RGB")
+    )

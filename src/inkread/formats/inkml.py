@@ -74,7 +74,9 @@ class _Reader:
                     own = self._contexts[named]
                 if (brush := self._referred(element, "brush")) is not None:
                     own = replace(own, brush=brush)
-                yield from [(element, own)] if element.tag == "trace" else self._traces(element, own)
+                yield from (
+                    [(element, own)] if element.tag == "trace" else self._traces(element, own)
+                )
 
     def _referred(self, element: Element, kind: str) -> Element | None:
         name = element.get(f"{kind}Ref")
@@ -113,9 +115,11 @@ def _with_format(context: _Context, layout: Element, source: Element | None) -> 
 
 
 def _points(text: str, columns: tuple[int, int], number: int) -> Floats:
-    """Decode a trace, whose values may be absolute (!), differences (') or second differences (")."""
+    """Values may be absolute (!), differences (') or second differences (")."""
     if stray := re.search(r"[^-+\d\s.,eE!'\"#A-Fa-fT*?]", text):
-        raise InkreadError(f"trace {number} holds {text[stray.start() :][:8]!r}, which is not a number")
+        raise InkreadError(
+            f"trace {number} holds {text[stray.start() :][:8]!r}, which is not a number"
+        )
     rows = [_VALUE.findall(point) for point in text.split(",") if point.strip()]
     if any(len(row) <= max(columns) for row in rows):
         raise InkreadError(f"trace {number} has a point with too few values")
@@ -126,7 +130,11 @@ def _points(text: str, columns: tuple[int, int], number: int) -> Floats:
         for row in rows:
             mode, value = row[column][0] or mode, row[column][1]
             if value not in "*?":  # these repeat the last value
-                given = int(value.replace("#", ""), 16) if "#" in value else float("".join(value.split()))
+                given = (
+                    int(value.replace("#", ""), 16)
+                    if "#" in value
+                    else float("".join(value.split()))
+                )
             speed = given - place if mode == "!" else given if mode == "'" else speed + given
             place += speed
             places.append(place)

@@ -46,7 +46,9 @@ def _opened(source: Source) -> Iterator[Any]:
             document = pypdfium2.PdfDocument(file)
         except pypdfium2.PdfiumError as error:
             if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-                raise InkreadError("the PDF is encrypted; save a copy without a password") from error
+                raise InkreadError(
+                    "the PDF is encrypted; save a copy without a password"
+                ) from error
             raise InkreadError("the PDF is damaged or cut short") from error
         try:
             yield document
@@ -64,10 +66,15 @@ def _to_sheet(page: Any) -> Floats:
 
 def _sheet(page: Any, source: Source, index: int) -> Sheet:
     matrix = _to_sheet(page)
-    drawn = next(page.get_objects([raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE]), None) is not None
+    drawn = (
+        next(page.get_objects([raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE]), None) is not None
+    )
     strokes: list[Stroke] = []
     for annotation in _annotations(page):
-        drawn |= raw.FPDFAnnot_GetSubtype(annotation) in (raw.FPDF_ANNOT_STAMP, raw.FPDF_ANNOT_FREETEXT)
+        drawn |= raw.FPDFAnnot_GetSubtype(annotation) in (
+            raw.FPDF_ANNOT_STAMP,
+            raw.FPDF_ANNOT_FREETEXT,
+        )
         strokes += _strokes(annotation, matrix)
     sheet = Sheet.of_strokes(strokes, list(_typed(page, matrix)), Box(0, 0, *page.get_size()))
     picture = partial(_render, source, index) if drawn else None
@@ -99,9 +106,13 @@ def _strokes(annotation: Any, matrix: Floats) -> Iterator[Stroke]:
 
 def _typed(page: Any, matrix: Floats) -> Iterator[TypedText]:
     """The visible text, line by line. Invisible text is some earlier reading of the picture."""
-    text, characters, corners = page.get_textpage(), [], []
+    text = page.get_textpage()
+    characters: list[str] = []
+    corners: list[tuple[float, float, float]] = []
     for index in range(text.count_chars() + 1):
-        character = chr(raw.FPDFText_GetUnicode(text, index)) if index < text.count_chars() else "\n"
+        character = (
+            chr(raw.FPDFText_GetUnicode(text, index)) if index < text.count_chars() else "\n"
+        )
         if character in "\r\n\x02\ufffe":  # the last two mark a hyphen at the end of a line
             if corners:
                 line = "".join(characters) + "-" * (character not in "\r\n")
@@ -110,7 +121,9 @@ def _typed(page: Any, matrix: Floats) -> Iterator[TypedText]:
             characters, corners = [], []
         elif character.isspace():
             characters.append(" ")
-        elif (character.isprintable() or "\ud800" <= character <= "\udfff") and _is_visible(raw.FPDFText_GetTextObject(text, index)):
+        elif (character.isprintable() or "\ud800" <= character <= "\udfff") and _is_visible(
+            raw.FPDFText_GetTextObject(text, index)
+        ):
             left, bottom, right, top = text.get_charbox(index, loose=True)
             characters.append(character)
             corners += [(left, bottom, 1), (right, top, 1)]
@@ -130,6 +143,8 @@ def _render(source: Source, index: int) -> Image.Image:
             if raw.FPDFAnnot_GetInkListCount(annotation):
                 raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
         # A long strip of a page keeps enough width.
-        scale = min(_LONGEST_SIDE / np.sqrt(1.4 * np.prod(page.get_size())), 20_000 / max(page.get_size()))
+        scale = min(
+            _LONGEST_SIDE / np.sqrt(1.4 * np.prod(page.get_size())), 20_000 / max(page.get_size())
+        )
         picture: Image.Image = page.render(scale).to_pil().convert("RGB")
         return picture

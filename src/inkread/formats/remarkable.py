@@ -42,7 +42,9 @@ def read_page(data: bytes) -> Sheet:
         return Sheet.of_strokes(list(_old_strokes(data, version)), paper=Box(0, 0, *_SCREEN))
     if version == 6:
         return _scene(data)
-    raise InkreadError(f"only versions 3, 5 and 6 of reMarkable pages are read, not {version or 'this'}")
+    raise InkreadError(
+        f"only versions 3, 5 and 6 of reMarkable pages are read, not {version or 'this'}"
+    )
 
 
 def _old_strokes(data: bytes, version: int) -> Iterator[Stroke]:
@@ -68,6 +70,7 @@ def _stroke(points: np.ndarray, pen: int, colour: int, width: float, layer: int)
 def _scene(data: bytes) -> Sheet:
     import rmscene
     from rmscene import scene_stream
+    from rmscene.scene_tree import SceneTree
 
     # The library reads a file that is cut short as one with less ink.
     at = _HEADER
@@ -77,10 +80,12 @@ def _scene(data: bytes) -> Sheet:
         raise InkreadError("the reMarkable page is cut short")
     blocks = list(rmscene.read_blocks(io.BytesIO(data)))
     for block in blocks:
-        unreadable = isinstance(block, scene_stream.UnreadableBlock)
-        if unreadable and block.info.block_type == scene_stream.SceneLineItemBlock.BLOCK_TYPE:
+        if (
+            isinstance(block, scene_stream.UnreadableBlock)
+            and block.info.block_type == scene_stream.SceneLineItemBlock.BLOCK_TYPE
+        ):
             raise InkreadError("the reMarkable page has a damaged stroke")
-    tree = rmscene.SceneTree()
+    tree = SceneTree()
     rmscene.build_tree(tree, blocks)
 
     typed, anchors = _typed(tree.root_text) if tree.root_text else ([], {})
@@ -109,7 +114,9 @@ def _typed(text: Any) -> tuple[list[TypedText], dict[Any, float]]:
     return typed, anchors | {CrdtId(0, _BELOW_TEXT): y}
 
 
-def _strokes(item: Any, shift: np.ndarray, anchors: dict[Any, float], layer: int) -> Iterator[Stroke]:
+def _strokes(
+    item: Any, shift: np.ndarray, anchors: dict[Any, float], layer: int
+) -> Iterator[Stroke]:
     from rmscene import scene_items
 
     if isinstance(item, scene_items.Line):

@@ -26,5 +26,7 @@ def read(source: Source) -> Iterator[Sheet]:
 def _page_ids(content: Any) -> list[str]:
     if "cPages" not in content:
         return content.get("pages") or [""] * min(content.get("pageCount", 0), 100_000)
-    pages = [page for page in content["cPages"]["pages"] if not page.get("deleted", {}).get("value")]
+    pages = [
+        page for page in content["cPages"]["pages"] if not page.get("deleted", {}).get("value")
+    ]
     return [page["id"] for page in sorted(pages, key=lambda page: page["idx"]["value"])]

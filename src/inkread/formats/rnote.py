@@ -11,7 +11,11 @@ def read(document: Any) -> list[Sheet]:
     store = document["data"].get("engine_snapshot") or document["data"]["store_snapshot"]
     items = [slot["value"] for slot in store["stroke_components"]]
     history = [slot["value"] or {} for slot in store["chrono_components"]]
-    trash = {at for at, slot in enumerate(store.get("trash_components", [])) if (slot["value"] or {}).get("trashed")}
+    trash = {
+        at
+        for at, slot in enumerate(store.get("trash_components", []))
+        if (slot["value"] or {}).get("trashed")
+    }
 
     strokes: list[Stroke] = []
     typed: list[TypedText] = []
@@ -19,11 +23,15 @@ def read(document: Any) -> list[Sheet]:
     for at in sorted(range(len(items)), key=lambda at: history[at].get("t", 0)):
         item = {} if at in trash else items[at] or {}
         if brush := item.get("brushstroke"):
-            strokes.append(_stroke(brush, marks=str(history[at].get("layer")).lower() == "highlighter"))
+            strokes.append(
+                _stroke(brush, marks=str(history[at].get("layer")).lower() == "highlighter")
+            )
         elif text := item.get("textstroke"):
             matrix = text.get("affine") or text["transform"]["affine"]
             left, top = matrix[4:6] if len(matrix) == 6 else matrix[6:8]
-            typed += typed_lines(text["text"], left, top, text["text_style"]["font_size"] * abs(matrix[0]))
+            typed += typed_lines(
+                text["text"], left, top, text["text_style"]["font_size"] * abs(matrix[0])
+            )
     return [Sheet.of_strokes(strokes, typed)]
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, BinaryIO
 
 from inkread.errors import InkreadError
 
@@ -25,8 +25,10 @@ class Source:
     name: str
     content: Path | bytes
 
-    def open(self) -> IO[bytes]:
-        return self.content.open("rb") if isinstance(self.content, Path) else io.BytesIO(self.content)
+    def open(self) -> BinaryIO:
+        return (
+            self.content.open("rb") if isinstance(self.content, Path) else io.BytesIO(self.content)
+        )
 
     def read(self) -> bytes:
         with self.open() as file:

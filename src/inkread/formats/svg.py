@@ -44,7 +44,9 @@ def read(content: tuple[Element, Source]) -> Iterable[Sheet]:
             typed += typed_lines(" ".join(element.text.split()), place.x, place.y - size, size)
         elif isinstance(element, svgelements.Shape):
             outlines = list(_outlines(element))
-            if _shows(element.stroke) and (not _shows(element.fill) or "fill" not in element.values):
+            if _shows(element.stroke) and (
+                not _shows(element.fill) or "fill" not in element.values
+            ):
                 strokes += [_stroke(outline, element) for outline in outlines]
             elif _shows(element.fill) and element.fill.opacity > 0.6 and outlines:
                 fills.append((outlines, round(255 * element.fill.luma)))

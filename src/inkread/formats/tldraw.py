@@ -21,9 +21,11 @@ def read(data: Any) -> Iterator[Sheet]:
     records = data.get("records") or list(data.get("document", data)["store"].values())
     children = defaultdict(list)
     for record in sorted(records, key=lambda record: record.get("index", "")):
-        children[record.get("parentId") if record["typeName"] == "shape" else record["typeName"]].append(record)
+        if record["typeName"] == "shape":
+            children[record["parentId"]].append(record)
 
-    for page in children["page"]:
+    pages = [record for record in records if record["typeName"] == "page"]
+    for page in sorted(pages, key=lambda page: page.get("index", "")):
         strokes: list[Stroke] = []
         typed: list[TypedText] = []
         for shape, turn, shift in _placed(children, page["id"], np.eye(2), np.zeros(2)):
@@ -34,16 +36,28 @@ def read(data: Any) -> Iterator[Sheet]:
                 points = points * (props.get("scaleX", 1), props.get("scaleY", 1)) @ turn + shift
                 pen = shape["type"] == "draw"
                 width = _PEN_WIDTHS.get(size, 3.5) * scale * (1 if pen else 8)
-                strokes.append(Stroke(points, Tool.PEN if pen else Tool.HIGHLIGHTER, width, props.get("color", "black")))
+                strokes.append(
+                    Stroke(
+                        points,
+                        Tool.PEN if pen else Tool.HIGHLIGHTER,
+                        width,
+                        props.get("color", "black"),
+                    )
+                )
             elif text := props.get("text") or _plain(props.get("richText", {})):
                 typed += typed_lines(text, shift[0], shift[1], _FONT_SIZES.get(size, 24) * scale)
         yield Sheet.of_strokes(strokes, typed)
 
 
-def _placed(children: Any, parent: str, turn: Floats, shift: Floats) -> Iterator[tuple[Any, Floats, Floats]]:
+def _placed(
+    children: Any, parent: str, turn: Floats, shift: Floats
+) -> Iterator[tuple[Any, Floats, Floats]]:
     """The shapes under `parent`, each with the turn and shift that put it on the page."""
     for shape in children.pop(parent, []):
-        own = (rotation(shape["rotation"]) @ turn, np.array([shape["x"], shape["y"]]) @ turn + shift)
+        own = (
+            rotation(shape.get("rotation", 0)) @ turn,
+            np.array([shape["x"], shape["y"]]) @ turn + shift,
+        )
         yield shape, *own
         yield from _placed(children, shape["id"], *own)
 
@@ -59,4 +73,6 @@ def _points(segment: Any) -> Floats:
 
 def _plain(node: Any) -> str:
     inner = "".join(map(_plain, node.get("content", [])))
-    return str(node.get("text", inner)) + "\n" * (node.get("type") in ("paragraph", "heading", "hardBreak"))
+    return str(node.get("text", inner)) + "\n" * (
+        node.get("type") in ("paragraph", "heading", "hardBreak")
+    )

@@ -14,7 +14,8 @@ KIND = "UNIPEN file"
 def read(source: Source) -> list[Sheet]:
     # Only keywords and numbers are used, so the labels' encoding does not matter.
     _, *parts = re.split(r"(?m)^\.([A-Z_]+)", source.read().decode("latin-1"))
-    axes, levels = ["X", "Y"], []
+    axes = ["X", "Y"]
+    levels: list[str] = []
     components: list[np.ndarray] = []  # the pen's way through the air is an empty one
     segments: list[tuple[str, list[int]]] = []
     set_start = 0
@@ -29,15 +30,22 @@ def read(source: Source) -> list[Sheet]:
         elif keyword == "SEGMENT" and len(words) > 1:
             segments.append((words[0], [set_start + number for number in _numbers(words[1])]))
         elif keyword in ("PEN_DOWN", "PEN_UP") and words:
-            rows = np.array(words if keyword == "PEN_DOWN" else [], dtype=np.float64).reshape(-1, len(axes))
+            rows = np.array(words if keyword == "PEN_DOWN" else [], dtype=np.float64).reshape(
+                -1, len(axes)
+            )
             components.append(rows[:, [axes.index("X"), axes.index("Y")]] * (1, -1))
     if not components:
-        raise InkreadError("this UNIPEN file holds no pen data (files that it includes are not read)")
+        raise InkreadError(
+            "this UNIPEN file holds no pen data (files that it includes are not read)"
+        )
 
     used = [level for level, _ in segments]
     top = next((level for level in levels + used if level in used), None)
     pages = [numbers for level, numbers in segments if level == top and numbers]
-    return [Sheet.of_points([components[at] for at in page]) for page in pages or [range(len(components))]]
+    return [
+        Sheet.of_points([components[at] for at in page])
+        for page in pages or [list(range(len(components)))]
+    ]
 
 
 def _numbers(delineation: str) -> list[int]:

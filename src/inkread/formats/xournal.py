@@ -24,10 +24,16 @@ def read(root: Element) -> Iterator[Sheet]:
         typed = [
             line
             for text in page.iter("text")
-            for line in typed_lines(text.text or "", *(float(text.attrib[k]) for k in ("x", "y", "size")))
+            for line in typed_lines(
+                text.text or "", *(float(text.attrib[k]) for k in ("x", "y", "size"))
+            )
         ]
-        width, height = (float(page.get(side, "0").replace(",", ".")) for side in ("width", "height"))
-        yield Sheet.of_strokes(strokes, typed, Box(0, 0, width, height) if width and height else None)
+        width, height = (
+            float(page.get(side, "0").replace(",", ".")) for side in ("width", "height")
+        )
+        yield Sheet.of_strokes(
+            strokes, typed, Box(0, 0, width, height) if width and height else None
+        )
 
 
 def _stroke(element: Element, layer: int) -> Stroke:
@@ -38,4 +44,6 @@ def _stroke(element: Element, layer: int) -> Stroke:
     width = float((element.get("width") or "0").split(None, 1)[0].replace(",", "."))
     colour = element.get("color", "black")
     tool = _TOOLS.get(element.get("tool", ""), Tool.PEN)
-    return Stroke(values.reshape(-1, 2), tool, width, colour[:7] if colour[:1] == "#" else colour, layer)
+    return Stroke(
+        values.reshape(-1, 2), tool, width, colour[:7] if colour[:1] == "#" else colour, layer
+    )

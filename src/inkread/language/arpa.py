@@ -64,7 +64,9 @@ def read_arpa(path: Path) -> Contents:
 def _entries(path: Path) -> _Entries:
     lines = read_text(path)
     if "\\data\\" not in lines or "\\end\\" not in lines:
-        raise InkreadError(f"{path}: not an ARPA file, or cut short: \\data\\ or \\end\\ is missing")
+        raise InkreadError(
+            f"{path}: not an ARPA file, or cut short: \\data\\ or \\end\\ is missing"
+        )
     entries: _Entries = {}
     length = 0
     for line in lines[lines.index("\\data\\") : lines.index("\\end\\")]:

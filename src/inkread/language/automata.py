@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import re
 import sys
+import time
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
@@ -22,7 +24,7 @@ if TYPE_CHECKING:
 
 _NEVER = 1_000_000
 _LONGEST_PATTERN = 2000
-_MOST_CALLS = 1_500_000  # about half a second of compiling
+_MOST_SECONDS = 1.0
 _ACCENTED = "".join(letter for letter in ALPHABET if letter.isalpha() and not letter.isascii())
 
 
@@ -45,11 +47,11 @@ def advance(automaton: Automaton, state: int, label: int) -> int:
     """The state after `label`, or -1 where it is not allowed."""
     for arc in range(automaton.first[state], automaton.first[state + 1]):
         if automaton.labels[arc] == label:
-            return automaton.targets[arc]  # type: ignore[no-any-return]
+            return automaton.targets[arc]
     return -1
 
 
-def shortest_ending(automaton: Automaton, state: int) -> list[int]:
+def shortest_ending(automaton: Automaton, state: int) -> Labels:
     """The labels of a shortest way from `state` to an allowed text."""
     labels = []
     while automaton.remaining[state]:
@@ -57,7 +59,7 @@ def shortest_ending(automaton: Automaton, state: int) -> list[int]:
         best = automaton.remaining[automaton.targets[arcs]].argmin()
         labels.append(int(automaton.labels[arcs][best]))
         state = automaton.targets[arcs][best]
-    return labels
+    return np.array(labels, dtype=np.int32)
 
 
 def from_texts(texts: Iterable[str], taught: str = "") -> Automaton:
@@ -69,7 +71,9 @@ def from_texts(texts: Iterable[str], taught: str = "") -> Automaton:
     width, states, arcs = int(labels.max()) + 1, 1, []
     for depth in range(lengths.max()):
         going = np.flatnonzero(lengths > depth)
-        keys, which = np.unique(state[going] * width + labels[starts[going] + depth], return_inverse=True)
+        keys, which = np.unique(
+            state[going] * width + labels[starts[going] + depth], return_inverse=True
+        )
         arcs.append(np.column_stack([keys // width, keys % width, states + np.arange(len(keys))]))
         state[going] = states + which
         states += len(keys)
@@ -77,9 +81,9 @@ def from_texts(texts: Iterable[str], taught: str = "") -> Automaton:
 
 
 @lru_cache(maxsize=64)
-def from_pattern(pattern: str, taught: str = "") -> Automaton:
-    """The texts that the regular expression matches in full."""
-    machine = _compile(pattern)
+def from_pattern(pattern: str, taught: str = "", *, trusted: bool = False) -> Automaton:
+    """The texts that the regular expression matches in full. A `trusted` one has no time limit."""
+    machine = _compile(pattern, math.inf if trusted else _MOST_SECONDS)
     numbers = {machine.initial: 0}
     for state in machine.states:
         numbers.setdefault(state, len(numbers))
@@ -91,7 +95,9 @@ def from_pattern(pattern: str, taught: str = "") -> Automaton:
         if key in moves
     ]
     finals = [numbers[state] for state in machine.finals]
-    automaton = _automaton(np.array(sorted(arcs), dtype=np.int64).reshape(-1, 3), len(numbers), finals)
+    automaton = _automaton(
+        np.array(sorted(arcs), dtype=np.int64).reshape(-1, 3), len(numbers), finals
+    )
     if automaton.remaining[0] >= _NEVER:
         raise InkreadError(f"pattern {pattern!r} matches no text in inkread's alphabet")
     return automaton
@@ -109,23 +115,24 @@ def _automaton(arcs: Indices, states: int, finals: ArrayLike) -> Automaton:
     return Automaton(first, labels, targets, remaining)
 
 
-class _TooLargeError(Exception):
-    pass
+class _TooLargeError(BaseException):
+    """Not an `Exception`, or the library would catch it."""
 
 
-def _compile(pattern: str) -> FSM:
+def _compile(pattern: str, seconds: float) -> FSM:
     import interegular
 
     def within_budget() -> FSM:
-        # The library has no size limit and automata can grow exponentially, so its calls are
-        # counted. The counter ends with this thread.
-        calls = iter(range(_MOST_CALLS))
+        # The library has no size limit and automata can grow exponentially, so the clock is
+        # checked at each of its calls. The check ends with this thread.
+        deadline = time.monotonic() + seconds
 
-        def count(*_: object) -> None:
-            if next(calls, None) is None:
+        def check(*_: object) -> None:
+            if time.monotonic() > deadline:
                 raise _TooLargeError
 
-        sys.setprofile(count)
+        if seconds < math.inf:
+            sys.setprofile(check)
         return interegular.parse_pattern(_in_library_dialect(pattern)).to_fsm()
 
     try:

@@ -121,7 +121,7 @@ def mix(first: Contents, second: Contents, weight: float) -> Contents:
 
 def character_model(lines: Sequence[str], recipe: Recipe) -> Ngrams:
     """A model of the lines as one run of characters."""
-    used = tokens.FOLDED == np.arange(LABEL_COUNT)
+    used = np.arange(LABEL_COUNT) == tokens.FOLDED
     used[0] = False
     by_code = np.zeros(max(map(ord, ALPHABET)) + 1, dtype=np.uint8)
     by_code[[ord(character) for character in ALPHABET]] = tokens.FOLDED[encode(ALPHABET)]

@@ -75,7 +75,7 @@ class Hints:
 
     @classmethod
     def of(cls, arguments: HintArguments, taught: str = "") -> Hints:
-        """Check and compile a caller's hints. Lists and patterns are compiled once and remembered."""
+        """Check and compile a caller's hints. Lists and patterns are compiled only once."""
         if unknown := arguments.keys() - HintArguments.__annotations__.keys():
             raise TypeError(f"unexpected keyword argument {unknown.pop()!r}")
         choices, pattern, name = (arguments.get(key) for key in ("choices", "pattern", "field"))
@@ -92,7 +92,9 @@ class Hints:
         words, context = arguments.get("words"), arguments.get("context") or ""
         if not isinstance(context, str):
             raise InkreadError("context must be a string")
-        return cls(context, None if words is None else _favoured(_texts(words, "words")), constraint)
+        return cls(
+            context, None if words is None else _favoured(_texts(words, "words")), constraint
+        )
 
 
 def _texts(texts: object, name: str) -> tuple[str, ...]:
@@ -140,8 +142,10 @@ def _pattern(pattern: object, taught: str) -> Constraint:
         pattern = f"(?i){pattern.pattern}" if pattern.flags & 2 else pattern.pattern
     if not isinstance(pattern, str):
         raise InkreadError("pattern must be a string")
-    automaton = from_pattern(pattern, taught)
+    automaton = from_pattern(pattern, taught, trusted=pattern in FIELDS.values())
     # Language helps where a pattern lets whole words through, and misleads on codes.
     sources = np.repeat(np.arange(len(automaton.remaining)), np.diff(automaton.first))
     repeated = automaton.labels[(sources == automaton.targets) & (automaton.labels < LABEL_COUNT)]
-    return Constraint(automaton, uses_language=np.count_nonzero(tokens.KINDS[repeated] == tokens.LOWER) > 20)
+    return Constraint(
+        automaton, uses_language=int((tokens.KINDS[repeated] == tokens.LOWER).sum()) > 20
+    )

@@ -74,7 +74,9 @@ def _pack(name: str | Path) -> tuple[str, Pack]:
     code = _OTHER_CODES.get(code, code)
     if code not in NAMES:
         known = ", ".join(f"{code} ({name})" for code, name in NAMES.items())
-        raise InkreadError(f"unknown language {name!r}; there are {known}, auto, or a {SUFFIX} file")
+        raise InkreadError(
+            f"unknown language {name!r}; there are {known}, auto, or a {SUFFIX} file"
+        )
     return code, _shipped(code)
 
 

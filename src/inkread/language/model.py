@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from inkread.alphabet import LABEL_COUNT, SPACE, Labels, encode, nearest_spelling
-from inkread.compiled import compiled
+from inkread.compiled import compiled, whole
 from inkread.ink import Floats
 from inkread.language import pack as layout
 from inkread.language import tokens
@@ -25,6 +25,7 @@ from inkread.language.table import PROBABILITIES, Words, follow
 from inkread.language.tokens import CURRENCY, DIGIT, FOLDED, KINDS, LOWER, STOP, UPPER, ZERO
 
 MOST_PACKS = 4
+LINE_CAPITALS = 0.33
 
 # The row: the log probability so far, the part of it for finished words, and the word under way.
 SCORE, _SETTLED, _CASE, _LENGTH, _HASH, _CLASS, _CAPITAL, _CASING, _PREVIOUS, _FAVOURED = range(10)
@@ -36,14 +37,13 @@ ROW = _PACKS_AT + MOST_PACKS * _PACK_FIELDS
 # Where in a sentence or word the next letter stands, and how likely a capital is there.
 _LINE, _SENTENCE, _AFTER_LOWER, _AFTER_TITLE, _AFTER_CAPITALS = range(5)
 _IN_LOWER, _IN_TITLE, _SECOND, _SECOND_AFTER_CAPITALS, _IN_CAPITALS = range(5, 10)
-_CAPITAL_ODDS = np.array([0.3, 0.8, 0.1, 0.3, 0.75, 0.001, 0.005, 0.05, 0.85, 0.97])
+_CAPITAL_ODDS = np.array([LINE_CAPITALS, 0.8, 0.1, 0.3, 0.75, 0.001, 0.005, 0.05, 0.85, 0.97])
 _LATER_DIGITS = np.array([0.19] + [0.09] * 9)
 
 _SEPARATORS = encode(" .,'-")
 _HYPHEN = int(encode("-")[0])
 _BROKEN_WORD = math.log(0.02)
 _LEAST = 1e-5  # no character is less likely than this: notes hold things that prose never does
-_TAUGHT = 2e-3
 _LONGEST_WORD = 40
 _STICKINESS = 0.7  # how far the pack that best explained one word is expected for the next
 
@@ -60,6 +60,7 @@ class Mixture(NamedTuple):
     spelling_share: float
     """How much of a known word's probability comes from the character model."""
     unknown_factor: float
+    line_capitals: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +72,8 @@ class LanguageModel:
     favoured: Automaton = NOTHING
     favour: float = 0.0
     spelling_share: float = 0.15
-    unknown_factor: float = 0.5
+    unknown_factor: float = 0.35
+    line_capitals: float = LINE_CAPITALS
 
     def favouring(self, words: Automaton, count: int) -> LanguageModel:
         return replace(self, favoured=words, favour=0.2 / (count + 3))
@@ -86,6 +88,7 @@ class LanguageModel:
             self.favour,
             self.spelling_share,
             self.unknown_factor,
+            self.line_capitals,
         )
 
     def log_probability(self, line: str) -> float:
@@ -122,28 +125,26 @@ def score(mixture: Mixture, before: Floats, labels: Labels, ends_line: bool, row
         row[field] = before[field]
     for label in labels:
         unbroken = row[SCORE]
-        step(mixture, row, np.int64(label))
+        step(mixture, row, whole(label))
     if ends_line and len(labels):
-        return end_line(mixture, row, np.int64(labels[-1]), unbroken) - base  # type: ignore[no-any-return]
-    return row[SCORE] - base  # type: ignore[no-any-return]
+        return end_line(mixture, row, whole(labels[-1]), unbroken) - base
+    return row[SCORE] - base
 
 
 @compiled
-def end_line(mixture: Mixture, row: Floats, last: np.int64, before_last: float) -> float:
+def end_line(mixture: Mixture, row: Floats, last: int, before_last: float) -> float:
     """The row's score if the line ends here, where a last hyphen may break a word."""
     if last != SPACE:
-        step(mixture, row, np.int64(SPACE))
-    return max(row[SCORE], before_last + _BROKEN_WORD) if last == _HYPHEN else row[SCORE]  # type: ignore[no-any-return]
+        step(mixture, row, whole(SPACE))
+    return max(row[SCORE], before_last + _BROKEN_WORD) if last == _HYPHEN else row[SCORE]
 
 
 @compiled
-def step(mixture: Mixture, row: Floats, label: np.int64) -> None:
+def step(mixture: Mixture, row: Floats, label: int) -> None:
     """Add one character to the row."""
     packs = len(mixture.priors)
-    if label >= LABEL_COUNT:
-        row[SCORE] += math.log(_TAUGHT) if packs else 0.0
-        row[_SETTLED] += math.log(_TAUGHT) if packs else 0.0
-        return
+    if label >= LABEL_COUNT:  # a taught character: like a hyphen, it may stand alone or in a word
+        label = whole(_HYPHEN)
     kind = KINDS[label]
     if kind >= LOWER:
         _add_to_word(mixture, row, label)
@@ -161,19 +162,24 @@ def step(mixture: Mixture, row: Floats, label: np.int64) -> None:
 
 
 @compiled
+def _capital_odds(mixture: Mixture, case: int) -> float:
+    return mixture.line_capitals if case == _LINE else _CAPITAL_ODDS[case]
+
+
+@compiled
 def _plain(row: Floats) -> float:
     """What favoured words are measured against where there is no pack."""
     return math.exp(-2.5 * min(row[_LENGTH], 6.0))
 
 
 @compiled
-def _add_to_word(mixture: Mixture, row: Floats, label: np.int64) -> None:
+def _add_to_word(mixture: Mixture, row: Floats, label: int) -> None:
     kind, case, opening = KINDS[label], int(row[_CASE]), row[_LENGTH] == 0
     chance = 1.0
     if kind == DIGIT:
         chance = _LATER_DIGITS[label - ZERO]
     else:
-        chance = _CAPITAL_ODDS[case] if kind == UPPER else 1 - _CAPITAL_ODDS[case]
+        chance = _capital_odds(mixture, case) if kind == UPPER else 1 - _capital_odds(mixture, case)
         if case < _IN_LOWER:
             row[_CAPITAL] = (case + 1) * (1 if kind == UPPER else -1)
             second = _SECOND_AFTER_CAPITALS if case == _AFTER_CAPITALS else _SECOND
@@ -192,7 +198,7 @@ def _add_to_word(mixture: Mixture, row: Floats, label: np.int64) -> None:
     row[_HASH] = (int(row[_HASH]) ^ tokens.UNCASED[label]) * tokens.HASH_FACTOR & tokens.HASH_MASK
     row[_LENGTH] += 1
     if len(mixture.favoured.first) and row[_FAVOURED] >= 0:
-        row[_FAVOURED] = advance(mixture.favoured, int(row[_FAVOURED]), label)  # type: ignore[arg-type]
+        row[_FAVOURED] = advance(mixture.favoured, int(row[_FAVOURED]), label)
 
     for pack in range(len(mixture.priors)):
         data, at = mixture.packs[pack], _PACKS_AT + pack * _PACK_FIELDS
@@ -207,7 +213,7 @@ def _add_to_word(mixture: Mixture, row: Floats, label: np.int64) -> None:
 
 
 @compiled
-def _end_word(mixture: Mixture, row: Floats, label: np.int64) -> None:
+def _end_word(mixture: Mixture, row: Floats, label: int) -> None:
     """Settle the word under way, if there is one, and the sign or space after it."""
     packs, stop = len(mixture.priors), KINDS[label] == STOP
     listed = row[_FAVOURED] > 0 and mixture.favoured.remaining[int(row[_FAVOURED])] == 0
@@ -219,13 +225,13 @@ def _end_word(mixture: Mixture, row: Floats, label: np.int64) -> None:
         if row[_LENGTH]:
             ending, counted = 0.0, False
             for separator in _SEPARATORS:
-                ending += _character(data, row[at + _CHARACTER_STATE], np.int64(separator))[0]
+                ending += _character(data, row[at + _CHARACTER_STATE], whole(separator))[0]
                 counted |= separator == label
             ending += 0.0 if counted else probability
             word = _word(mixture, data, row, at, row[at + _SPELLING] * ending)
             probability *= (word + favour) / ending
         if stop:
-            row[at + _WORD_STATE] = follow(data, np.int64(data[layout.WORDS]), 0, tokens.START)[1]  # type: ignore[arg-type]
+            row[at + _WORD_STATE] = follow(data, whole(data[layout.WORDS]), 0, tokens.START)[1]
         row[at + _CHARACTER_STATE], row[at + _SPELLING] = state, 1.0
         row[at + _WEIGHT] *= probability + 1e-300
         total += row[at + _WEIGHT]
@@ -246,16 +252,16 @@ def _end_word(mixture: Mixture, row: Floats, label: np.int64) -> None:
 
 
 @compiled
-def _character(data: Words, state: float, label: np.int64) -> tuple[float, int]:
-    table, symbol = np.int64(data[layout.CHARACTERS]), np.int64(FOLDED[label])
-    probability, after = follow(data, table, int(state), symbol)  # type: ignore[arg-type]
+def _character(data: Words, state: float, label: int) -> tuple[float, int]:
+    table, symbol = whole(data[layout.CHARACTERS]), whole(FOLDED[label])
+    probability, after = follow(data, table, int(state), symbol)
     return probability + _LEAST, after
 
 
 @compiled
 def _word(mixture: Mixture, data: Words, row: Floats, at: int, spelling: float) -> float:
     """The probability of the finished word under one pack, whose word state moves on."""
-    first, last = np.int64(data[layout.HASHES]), np.int64(data[layout.CAPITALS])
+    first, last = whole(data[layout.HASHES]), whole(data[layout.CAPITALS])
     low, high = first, last
     while low < high:
         middle = (low + high) // 2
@@ -264,22 +270,22 @@ def _word(mixture: Mixture, data: Words, row: Floats, at: int, spelling: float) 
         else:
             high = middle
     known = low < last and data[low] == row[_HASH] and row[_CLASS] <= tokens.NAME
-    symbol = low - first + len(tokens.SPECIAL_WORDS) if known else np.int64(row[_CLASS])
+    symbol = low - first + len(tokens.SPECIAL_WORDS) if known else whole(row[_CLASS])
     if not known and data[layout.SHARES + symbol] == 255:
-        symbol = np.int64(tokens.UNKNOWN)
-    table = np.int64(data[layout.WORDS])
-    probability, state = follow(data, table, int(row[at + _WORD_STATE]), symbol)  # type: ignore[arg-type]
+        symbol = whole(tokens.UNKNOWN)
+    table = whole(data[layout.WORDS])
+    probability, state = follow(data, table, int(row[at + _WORD_STATE]), symbol)
     row[at + _WORD_STATE] = state
 
     share = mixture.spelling_share
     if not known:
         suits = probability / PROBABILITIES[data[layout.SHARES + symbol]]
         suits *= mixture.unknown_factor if symbol <= tokens.NAME and last > first else 1.0
-        return spelling * (share + (1 - share) * min(suits, 20.0))  # type: ignore[no-any-return]
+        return spelling * (share + (1 - share) * min(suits, 20.0))
     index, case = low - first, int(abs(row[_CAPITAL])) - 1
-    capital = PROBABILITIES[np.int64(data[last + index // 4]) >> (8 * (index % 4)) & 255]
+    capital = PROBABILITIES[whole(data[last + index // 4]) >> (8 * (index % 4)) & 255]
     # The place calls for a capital, or else the word does.
-    forced = max(0.01, _CAPITAL_ODDS[case] - _CAPITAL_ODDS[_AFTER_LOWER])
+    forced = max(0.01, _capital_odds(mixture, case) - _CAPITAL_ODDS[_AFTER_LOWER])
     capital = min(forced + (1 - forced) * capital, 0.97)
     casing = row[_CASING] * (capital if row[_CAPITAL] > 0 else 1 - capital)
-    return share * spelling + (1 - share) * probability * casing  # type: ignore[no-any-return]
+    return share * spelling + (1 - share) * probability * casing

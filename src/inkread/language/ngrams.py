@@ -78,7 +78,10 @@ class Ngrams:
             return np.full(len(ngrams), -1)
         found = ngrams[:, 0]
         for level, symbols in zip(self.levels[1:], ngrams.T[1:], strict=False):
-            keys, wanted = level.prefix * self.symbols + level.symbol, found * self.symbols + symbols
+            keys, wanted = (
+                level.prefix * self.symbols + level.symbol,
+                found * self.symbols + symbols,
+            )
             place = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
             found = np.where((keys[place] == wanted) & (symbols >= 0), place, -1)
         return found
@@ -204,7 +207,9 @@ def _pruned(model: Ngrams, counts: list[Indices], size: int) -> Ngrams:
         own, lower = level.probability, shorter.probability[level.suffix]
         old, new = left / left_below, (left + own) / (left_below + lower)
         # Histories are weighed by their counts, which Kneser-Ney's lower levels do not reflect.
-        worth.append(seen[level.prefix] * (own * np.log(own / (new * lower)) + left * np.log(old / new)))
+        worth.append(
+            seen[level.prefix] * (own * np.log(own / (new * lower)) + left * np.log(old / new))
+        )
     if sum(map(len, worth)) <= size:
         return model
     for at in range(len(worth) - 1, 0, -1):  # an n-gram's parts stay as long as it does
@@ -217,7 +222,9 @@ def _pruned(model: Ngrams, counts: list[Indices], size: int) -> Ngrams:
         keep = value > least
         if not keep.any():
             break
-        kept = Level.of(renumbered[level.prefix[keep]], level.symbol[keep], renumbered[level.suffix[keep]])
+        kept = Level.of(
+            renumbered[level.prefix[keep]], level.symbol[keep], renumbered[level.suffix[keep]]
+        )
         kept.probability = level.probability[keep]
         pruned.levels.append(kept)
         renumbered = keep.cumsum() - 1

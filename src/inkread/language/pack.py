@@ -68,7 +68,9 @@ class Pack:
         ]
         offsets = np.cumsum([_HEADER, *map(len, sections[:-1])])
         codes = quantise(np.concatenate([contents.shares, contents.first_digits]))
-        data = np.concatenate([[_MAGIC, FORMAT_VERSION, 0], offsets, codes, *sections]).astype("<u4")
+        data = np.concatenate([[_MAGIC, FORMAT_VERSION, 0], offsets, codes, *sections]).astype(
+            "<u4"
+        )
         data[_CHECKSUM] = zlib.crc32(data[HASHES:].data)
         data.flags.writeable = False
         return cls(data)

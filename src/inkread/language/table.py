@@ -8,7 +8,7 @@ probability; the next state). State 0 is the empty history, and has an arc for e
 import numpy as np
 from numpy.typing import NDArray
 
-from inkread.compiled import compiled
+from inkread.compiled import compiled, whole
 from inkread.ink import Floats, Indices
 from inkread.language.ngrams import Level, Ngrams
 
@@ -76,21 +76,21 @@ def unpack_table(table: Words) -> Ngrams:
 def follow(data: Words, table: int, state: int, symbol: int) -> tuple[float, int]:
     """The probability of `symbol` in `state`, and the next state, in the table at that offset."""
     states, factor = table + 1, 1.0
-    arcs = states + 2 * np.int64(data[table]) + 2
+    arcs = states + 2 * whole(data[table]) + 2
     arc = symbol
     while state:
-        low, high = np.int64(data[states + 2 * state]), np.int64(data[states + 2 * state + 2])
+        low, high = whole(data[states + 2 * state]), whole(data[states + 2 * state + 2])
         while high - low > 1:
             middle = (low + high) // 2
-            if np.int64(data[arcs + 2 * middle]) >> 8 <= symbol:
+            if whole(data[arcs + 2 * middle]) >> 8 <= symbol:
                 low = middle
             else:
                 high = middle
-        if np.int64(data[arcs + 2 * low]) >> 8 == symbol:
-            arc = low  # type: ignore[assignment]
+        if whole(data[arcs + 2 * low]) >> 8 == symbol:
+            arc = low
             break
-        link = np.int64(data[states + 2 * state + 1])
+        link = whole(data[states + 2 * state + 1])
         factor *= _BACKOFFS[link & 255]
-        state = link >> 8  # type: ignore[assignment]
-    probability = PROBABILITIES[np.int64(data[arcs + 2 * arc]) & 255]
-    return factor * probability, np.int64(data[arcs + 2 * arc + 1])  # type: ignore[return-value]
+        state = link >> 8
+    probability = PROBABILITIES[whole(data[arcs + 2 * arc]) & 255]
+    return factor * probability, whole(data[arcs + 2 * arc + 1])

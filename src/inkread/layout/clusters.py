@@ -48,7 +48,9 @@ def _find_neighbours(table: Floats, usual: float, costs: Floats, others: Indices
 
 
 @compiled
-def _merge(table: Floats, usual: float, firsts: Indices, seconds: Indices, group: Indices, ring: Indices) -> None:
+def _merge(
+    table: Floats, usual: float, firsts: Indices, seconds: Indices, group: Indices, ring: Indices
+) -> None:
     """`group` names each stroke's group, and `ring` leads from each stroke round its group."""
     for edge in range(len(firsts)):
         a, b = firsts[edge], seconds[edge]
@@ -60,7 +62,9 @@ def _merge(table: Floats, usual: float, firsts: Indices, seconds: Indices, group
         y_b, spread_b, mass_b = _band(table, ring, b, x, reach)
         # A lone small stroke may be part of a letter; a run of small writing is another line.
         small_mass = mass_a / spread_a if spread_a < spread_b else mass_b / spread_b
-        unequal = max(spread_a, spread_b) > (2.8 if small_mass > 25 else 5.0) * min(spread_a, spread_b)
+        unequal = max(spread_a, spread_b) > (2.8 if small_mass > 25 else 5.0) * min(
+            spread_a, spread_b
+        )
         if unequal or abs(y_a - y_b) > 1.05 * (spread_a + spread_b):
             continue
         member = b
@@ -70,7 +74,9 @@ def _merge(table: Floats, usual: float, firsts: Indices, seconds: Indices, group
 
 
 @compiled
-def _band(table: Floats, ring: Indices, start: int, x: float, reach: float) -> tuple[float, float, float]:
+def _band(
+    table: Floats, ring: Indices, start: int, x: float, reach: float
+) -> tuple[float, float, float]:
     """The mean and spread of y in a group's ink near `x`, and how much ink that is."""
     mass = moment = square = 0.0
     member, origin = start, table[start, _Y]

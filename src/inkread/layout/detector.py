@@ -25,18 +25,22 @@ class Detector:
             closer = self._bands(picture, pixels / 8)
             return closer if closer.any() else mask
         if thickness < _THINNEST:
-            return self._bands(picture, min(pixels * (6.5 / thickness) ** 2, _MOST_PIXELS, 4 * area))
+            return self._bands(
+                picture, min(pixels * (6.5 / thickness) ** 2, _MOST_PIXELS, 4 * area)
+            )
         return mask
 
     def _bands(self, picture: np.ndarray, pixels: float) -> np.ndarray:
         scale = np.sqrt(pixels / (picture.shape[0] * picture.shape[1]))
-        columns, rows = (int(np.clip(round(side * scale / 32), 1, 200)) * 32 for side in picture.shape[1::-1])
+        columns, rows = (
+            int(np.clip(round(side * scale / 32), 1, 200)) * 32 for side in picture.shape[1::-1]
+        )
         # Averaging is far quicker by halves than by an odd factor.
         while picture.shape[1] >= 2 * columns and picture.shape[0] >= 2 * rows:
             picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         small = cv2.resize(picture, (columns, rows), interpolation=cv2.INTER_AREA)
         chances = self._session.run(None, {"x": as_input(small)})[0][0, 0]
-        return (chances > 0.4).astype(np.uint8)  # type: ignore[no-any-return]
+        return (chances > 0.4).astype(np.uint8)
 
 
 def band_thickness(mask: np.ndarray) -> float:

@@ -14,7 +14,7 @@ def drawn_strokes(shapes: Shapes) -> NDArray[np.bool_]:
     simple = shapes.length < 1.45 * span  # a line, an arc or a corner
     tall = np.clip(np.percentile(shapes.height, 85), 3.5 * usual, 6 * usual)
     drawn = np.zeros(len(span), dtype=bool)
-    for stroke in np.flatnonzero(span > 5 * usual):
+    for stroke in np.flatnonzero(span > 5 * usual).tolist():
         # Headings are large too, so a stroke is judged by the writing around it.
         reach = max(shapes.height[stroke], 6 * usual)
         apart = np.maximum(boxes[:, :2] - boxes[stroke, 2:], boxes[stroke, :2] - boxes[:, 2:])
@@ -25,7 +25,9 @@ def drawn_strokes(shapes: Shapes) -> NDArray[np.bool_]:
         if simple[stroke] and (straight[stroke] or len(span) > 8):
             # An upright line may be the stem of a tall letter.
             steep = shapes.height[stroke] > 1.5 * shapes.width[stroke]
-            drawn[stroke] = span[stroke] > (3.2 if steep else 2.3) * size
+            drawn[stroke] = (
+                span[stroke] > (3.0 if steep else 2.2 if straight[stroke] else 1.7) * size
+            )
         drawn[stroke] |= letters.sum() > 2 and shapes.height[stroke] > 3.6 * size
         drawn[stroke] |= _is_frame(shapes, stroke, near)
 
@@ -33,7 +35,9 @@ def drawn_strokes(shapes: Shapes) -> NDArray[np.bool_]:
     tips = shapes.ends[drawn & straight].reshape(-1, 2)
     for tip in tips:
         meets = np.hypot(*(shapes.ends - tip).T).min(axis=0) < 0.9 * usual
-        around = (boxes[:, :2] < tip + 0.5 * usual).all(axis=1) & (boxes[:, 2:] > tip - 0.5 * usual).all(axis=1)
+        around = (boxes[:, :2] < tip + 0.5 * usual).all(axis=1) & (
+            boxes[:, 2:] > tip - 0.5 * usual
+        ).all(axis=1)
         bent = (shapes.length < 1.9 * span) & (span < 5 * usual)
         drawn |= (meets & straight) | (around & bent & (shapes.straightness < 0.88))
     return drawn
@@ -42,7 +46,14 @@ def drawn_strokes(shapes: Shapes) -> NDArray[np.bool_]:
 def _is_frame(shapes: Shapes, stroke: int, near: NDArray[np.bool_]) -> bool:
     """Whether the stroke goes once around other writing."""
     box, around = shapes.boxes[stroke], 2 * (shapes.width[stroke] + shapes.height[stroke])
-    if not 0.6 * around < shapes.length[stroke] < 1.25 * around or shapes.straightness[stroke] > 0.3:
+    if (
+        not 0.6 * around < shapes.length[stroke] < 1.25 * around
+        or shapes.straightness[stroke] > 0.3
+    ):
         return False
-    inside = near & (shapes.boxes[:, :2] > box[:2]).all(axis=1) & (shapes.boxes[:, 2:] < box[2:]).all(axis=1)
+    inside = (
+        near
+        & (shapes.boxes[:, :2] > box[:2]).all(axis=1)
+        & (shapes.boxes[:, 2:] < box[2:]).all(axis=1)
+    )
     return bool(shapes.length[inside].sum() > 0.3 * shapes.length[stroke])

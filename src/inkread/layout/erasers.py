@@ -15,12 +15,12 @@ def visible_strokes(sheet: Sheet) -> Indices:
     tools = np.array([style.tool for style in sheet.styles])
     layers = np.array([style.layer for style in sheet.styles])
     hidden, boxes = np.zeros(len(ink.points)), ink.boxes()
-    for eraser in np.flatnonzero(np.isin(tools, (Tool.ERASER, Tool.AREA_ERASER))):
+    for eraser in np.flatnonzero(np.isin(tools, (Tool.ERASER, Tool.AREA_ERASER))).tolist():
         reach, area = sheet.styles[eraser].width / 2, tools[eraser] == Tool.AREA_ERASER
         low, high = boxes[eraser, :2] - reach, boxes[eraser, 2:] + reach
         touches = (boxes[:eraser, 2:] >= low).all(axis=1) & (boxes[:eraser, :2] <= high).all(axis=1)
         under = touches & (layers[:eraser] == layers[eraser]) & (tools[:eraser] == Tool.PEN)
-        for stroke in np.flatnonzero(under):
+        for stroke in np.flatnonzero(under).tolist():
             covered = _covered(ink[stroke], ink[eraser], reach, area=area)
             hidden[ink.starts[stroke] : ink.starts[stroke + 1]][covered] = 1
     lost = np.add.reduceat(hidden, ink.starts[:-1]) / ink.counts

@@ -20,7 +20,11 @@ def paragraphs(boxes: Floats) -> list[list[int]]:
     middles = boxes[:, [TOP, BOTTOM]].mean(axis=1)
     steps = np.diff(middles[order])
     downward = steps[steps > height]
-    pitch = min(np.percentile(downward, 40), 6 * height) if len(downward) > 1 else 4 * height
+    pitch = (
+        min(np.percentile(downward, 35, method="lower"), 6 * height)
+        if len(downward) > 1
+        else 4 * height
+    )
 
     groups = [[order[0]]]
     for (above, line), step in zip(pairwise(order), steps, strict=True):
@@ -45,12 +49,20 @@ def _in_order(boxes: Floats, lines: Indices, height: float) -> list[int]:
     for band in bands:
         for left, right in _splits(boxes, band, height):
             sides = boxes[left], boxes[right]
-            abreast = max(side[:, TOP].min() for side in sides) < min(side[:, BOTTOM].max() for side in sides)
-            if abreast:
+            abreast = max(side[:, TOP].min() for side in sides) < min(
+                side[:, BOTTOM].max() for side in sides
+            )
+            # One line beside several is more likely the rest of a row than a column.
+            if abreast and (
+                min(len(left), len(right)) > 1
+                or sides[1][:, LEFT].min() - sides[0][:, RIGHT].max() > 12 * height
+            ):
                 order += _in_order(boxes, left, height) + _in_order(boxes, right, height)
                 break
         else:
-            order += [int(line) for row in _rows(boxes, band) for line in row[boxes[row, LEFT].argsort()]]
+            order += [
+                int(line) for row in _rows(boxes, band) for line in row[boxes[row, LEFT].argsort()]
+            ]
     return order
 
 

@@ -21,11 +21,18 @@ def find_paper(grey: np.ndarray, writing: np.ndarray) -> Floats | None:
     hull = cv2.convexHull(outline)
     corners = cv2.approxPolyDP(hull, 0.025 * cv2.arcLength(hull, True), True)
     area = cv2.contourArea(corners)
-    if len(corners) != 4 or not 0.08 < area / grey.size < 0.92 or cv2.contourArea(outline) < 0.9 * area:
+    if (
+        len(corners) != 4
+        or not 0.08 < area / grey.size < 0.92
+        or cv2.contourArea(outline) < 0.9 * area
+    ):
         return None
     inside = cv2.fillConvexPoly(np.zeros_like(grey), corners, (1,)) > 0
     # A shadow's edge can pass for the paper's, and cutting there would lose writing.
-    if writing[~inside].sum() > 0.03 * writing.sum() or smooth[~inside].mean() > 0.85 * smooth[inside].mean():
+    if (
+        writing[~inside].sum() > 0.03 * writing.sum()
+        or smooth[~inside].mean() > 0.85 * smooth[inside].mean()
+    ):
         return None
     points = corners[:, 0].astype(np.float64)
     offsets = points - points.mean(axis=0)

@@ -48,15 +48,15 @@ def join_phrases(phrases: Phrases, written_next: set[tuple[int, int]]) -> list[l
 def _links(phrases: Phrases, first: int) -> list[tuple[float, int, int]]:
     """The cost of going on from `first` to the nearest phrase on its baseline, if there is one."""
     own, spread = phrases.spread[first], phrases.spread
-    size = (own + spread) / 2
+    size = np.maximum(own, spread)
     gap = (phrases.left - phrases.right[first]) / size
     drop = np.abs(phrases.left_y - phrases.right_y[first]) / size
     fits = (
         (phrases.left > phrases.left[first])
         & (phrases.right > phrases.right[first])
-        & (gap > -4)
+        & (gap > -6)
         & (drop < np.minimum(2.0 + 0.07 * gap, 3.0))
-        & (np.maximum(own, spread) < 2.6 * np.minimum(own, spread))
+        & (np.maximum(own, spread) < 3 * np.minimum(own, spread))
     )
     cost = np.where(fits, gap + 2 * drop, np.inf)
     second = int(cost.argmin())
@@ -64,7 +64,7 @@ def _links(phrases: Phrases, first: int) -> list[tuple[float, int, int]]:
 
 
 def _belong_together(phrases: Phrases, first: int, second: int, in_sequence: bool) -> bool:
-    size = phrases.spread[[first, second]].mean()
+    size = phrases.spread[[first, second]].max()
     start, stop = phrases.right[first], phrases.left[second]
     gap = (stop - start) / size
     if gap < _NARROWEST_GUTTER:
@@ -73,7 +73,9 @@ def _belong_together(phrases: Phrases, first: int, second: int, in_sequence: boo
         return False
 
     strip, beside = _gutter(phrases, first, start, stop, size)
-    before = beside[(phrases.right[beside] < strip[1]) & (phrases.right[beside] > phrases.left[first])]
+    before = beside[
+        (phrases.right[beside] < strip[1]) & (phrases.right[beside] > phrases.left[first])
+    ]
     after = beside[(phrases.left[beside] > strip[0]) & (phrases.left[beside] < stop + 6 * size)]
     width = (strip[1] - strip[0]) / size
     if min(len(before), len(after)) < (1 if width > 14 else 2):

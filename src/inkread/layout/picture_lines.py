@@ -24,7 +24,7 @@ _SKEW_FOLLOWED = np.radians(7)  # lines that slope less are cut out as they run
 
 @dataclass(frozen=True, slots=True)
 class Upright:
-    """A picture turned and flattened so that its lines run across it, though perhaps upside down."""
+    """A picture turned and flattened so that its lines run across it, perhaps upside down."""
 
     picture: np.ndarray
     to_original: Floats
@@ -33,16 +33,26 @@ class Upright:
 
     @classmethod
     def of(cls, picture: np.ndarray, detect: Detect) -> Upright:
-        shrink = min(1.0, np.sqrt(_MOST_PIXELS / np.prod(picture.shape[:2])), _LONGEST_SIDE / max(picture.shape))
+        shrink = min(
+            1.0,
+            np.sqrt(_MOST_PIXELS / np.prod(picture.shape[:2])),
+            _LONGEST_SIDE / max(picture.shape),
+        )
         original = np.array(picture.shape[1::-1])
         if shrink < 1:
-            picture = cv2.resize(picture, np.ceil(original * shrink).astype(int).tolist(), interpolation=cv2.INTER_AREA)
+            picture = cv2.resize(
+                picture,
+                np.ceil(original * shrink).astype(int).tolist(),
+                interpolation=cv2.INTER_AREA,
+            )
         view = cls(picture, np.diag([*(original / picture.shape[1::-1]), 1]), detect(picture))
         if not view.bands.any():
             return view
 
         small = cv2.resize(picture, view.bands.shape[::-1])
-        corners = find_paper(small if small.ndim == 2 else cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), view.bands)
+        corners = find_paper(
+            small if small.ndim == 2 else cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), view.bands
+        )
         if corners is not None:
             view = view._warped(*flattening(corners * view.scale), detect)
         if abs(angle := _direction(view.bands, view.scale)) > _SKEW_FOLLOWED:
@@ -66,7 +76,9 @@ class Upright:
     def upside_down(self) -> Upright:
         rows, columns = self.picture.shape[:2]
         flip = np.array([(-1, 0, columns), (0, -1, rows), (0, 0, 1)])
-        return Upright(cv2.flip(self.picture, -1), self.to_original @ flip, cv2.flip(self.bands, -1))
+        return Upright(
+            cv2.flip(self.picture, -1), self.to_original @ flip, cv2.flip(self.bands, -1)
+        )
 
     def _turned(self, angle: float, detect: Detect) -> Upright:
         rows, columns = self.picture.shape[:2]
@@ -106,7 +118,9 @@ def find_lines(view: Upright, longest: int | None = None) -> list[PictureLine]:
         picture, corner = cut_strip(view.picture, course, other.take(labels))
         middle, half = course.y.mean(), course.thickness / 2
         body = np.array([ends[group[0], 0], middle - half, ends[group[-1], 1], middle + half])
-        return PictureLine(picture, body, lambda points: view.restore(course.to_picture(points + corner)))
+        return PictureLine(
+            picture, body, lambda points: view.restore(course.to_picture(points + corner))
+        )
 
     return [line(group) for group in groups[:longest]]
 
@@ -132,14 +146,20 @@ def _phrases(bands: np.ndarray, scale: Floats) -> tuple[np.ndarray, list[Course]
         middles = (np.arange(len(blot)) + 0.5) @ blot[:, filled] / heights[filled]
         thickness = float(np.percentile(heights[filled], 65))
         degree = int(np.clip(len(filled) / thickness / 6 + 0.3, 0, 3))
-        curve = np.polynomial.Polynomial.fit(filled + 0.5, middles, degree, domain=(0, len(heights)), w=heights[filled])
+        curve = np.polynomial.Polynomial.fit(
+            filled + 0.5, middles, degree, domain=(0, len(heights)), w=heights[filled]
+        )
         x = np.linspace(filled[0], filled[-1] + 1, 16)
-        courses.append(Course((x + left) * scale[0], (curve(x) + top) * scale[1], thickness * scale[1]))
+        courses.append(
+            Course((x + left) * scale[0], (curve(x) + top) * scale[1], thickness * scale[1])
+        )
         labels[top : top + blot.shape[0], left : left + blot.shape[1]][blot > 0] = len(courses)
     return labels, courses
 
 
-def _blots(bands: np.ndarray, thickness: float, tries: int = 2) -> Iterator[tuple[Floats, np.ndarray]]:
+def _blots(
+    bands: np.ndarray, thickness: float, tries: int = 2
+) -> Iterator[tuple[Floats, np.ndarray]]:
     """Connected parts with their corners. Bands of two lines that a bridge joins come apart."""
     count, labels, boxes, _ = cv2.connectedComponentsWithStats(bands, connectivity=4)
     for label in range(1, count):
@@ -147,7 +167,9 @@ def _blots(bands: np.ndarray, thickness: float, tries: int = 2) -> Iterator[tupl
         blot = (labels[top : top + height, left : left + width] == label).astype(np.uint8)
         runs = (np.diff(blot, axis=0, prepend=0) == 1).sum(axis=0)
         if tries and np.count_nonzero(runs > 1) > 1.5 * thickness:
-            narrowed = cv2.morphologyEx(blot, cv2.MORPH_OPEN, np.ones((1, int(3 * thickness) | 1), np.uint8))
+            narrowed = cv2.morphologyEx(
+                blot, cv2.MORPH_OPEN, np.ones((1, int(3 * thickness) | 1), np.uint8)
+            )
             for corner, part in _blots(narrowed, 2 * thickness, tries - 1):
                 yield corner + (left, top), part
         else:
@@ -157,7 +179,9 @@ def _blots(bands: np.ndarray, thickness: float, tries: int = 2) -> Iterator[tupl
 def _extended(phrases: list[Course], width: int) -> Course:
     """One course through a line's phrases, on past their ends: a band is shorter than its line."""
     x, y = np.concatenate([p.x for p in phrases]), np.concatenate([p.y for p in phrases])
-    thickness = float(np.average([p.thickness for p in phrases], weights=[np.ptp(p.x) ** 2 for p in phrases]))
+    thickness = float(
+        np.average([p.thickness for p in phrases], weights=[np.ptp(p.x) ** 2 for p in phrases])
+    )
     order = x.argsort()
     ends = (max(x.min() - 2 * thickness, 0), min(x.max() + 2 * thickness, width))
     knots = np.linspace(*ends, 48)

@@ -46,10 +46,12 @@ class Shapes:
     @property
     def straightness(self) -> Floats:
         """1 for a ruled line, 0 for a closed loop."""
-        return np.hypot(*(self.ends[:, 1] - self.ends[:, 0]).T) / (self.length + 1e-12)  # type: ignore[no-any-return]
+        return np.hypot(*(self.ends[:, 1] - self.ends[:, 0]).T) / (self.length + 1e-12)
 
     def usual_spread(self) -> float:
         """The median spread, to which dots and bars, and a few huge strokes, make no difference."""
         order = self.spread.argsort()
-        weight = np.sqrt(self.height[order]).cumsum()
+        weight = np.sqrt(
+            self.height[order].clip(max=float(np.percentile(self.height, 80)) or np.inf)
+        ).cumsum()
         return max(float(self.spread[order[np.searchsorted(weight, weight[-1] / 2)]]), 1e-9)

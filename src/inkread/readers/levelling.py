@@ -19,9 +19,7 @@ def level(ink: Ink) -> Ink:
     """
     centred = ink.points - ink.points[0]
     centred /= np.abs(centred).max() or 1.0
-    x, y, weight = np.empty((3, 2 * len(centred)))
-    _sample_evenly(centred, ink.starts, x, y, weight)
-    weight /= weight.sum()
+    x, y, weight = even_samples(ink.moved(centred))
     middle_x, middle_y = weight @ x, weight @ y
     x, y = x - middle_x, y - middle_y
 
@@ -30,7 +28,7 @@ def level(ink: Ink) -> Ink:
     angle = np.arctan2(covariance, var_x + _SLOPE_DOUBT * (across + 0.2 * var_y) + 1e-12)
     cos, sin = np.cos(angle), np.sin(angle)
     x, y = cos * x + sin * y, cos * y - sin * x
-    points = (centred - (middle_x, middle_y)) @ rotation(-angle)
+    points = (centred - (middle_x, middle_y)) @ rotation(-float(angle))
 
     least = _least_spread(ink.moved(centred))
     reach = _WANDER * max(_spread(y, weight), least)
@@ -39,6 +37,13 @@ def level(ink: Ink) -> Ink:
     points[:, 1] -= np.interp(points[:, 0], knots, middles)
     points[:, 0] -= points[:, 0].min()
     return ink.moved(points / max(_spread(y, weight), least))
+
+
+def even_samples(ink: Ink) -> tuple[Floats, Floats, Floats]:
+    """x, y and weights that sum to 1, such that weighted sums are averages along the ink."""
+    x, y, weight = np.empty((3, 2 * len(ink.points)))
+    _sample_evenly(ink.points, ink.starts, x, y, weight)
+    return x, y, weight / weight.sum()
 
 
 def _spread(y: Floats, weight: Floats) -> float:
@@ -66,7 +71,6 @@ def _wandering_middle(x: Floats, y: Floats, weight: Floats, reach: float) -> tup
 
 @compiled
 def _sample_evenly(points: Floats, starts: Indices, x: Floats, y: Floats, weight: Floats) -> None:
-    """Two points on each segment, weighted so that sums over them are integrals along the ink."""
     for stroke in range(len(starts) - 1):
         for i in range(starts[stroke], starts[stroke + 1]):
             j = min(i + 1, starts[stroke + 1] - 1)

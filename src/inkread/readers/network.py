@@ -26,6 +26,8 @@ class Scores:
     """One row a frame, one column a label."""
     features: Singles | None = None
     """What the network's last layer saw in each frame."""
+    unadapted: Singles | None = None
+    """The probabilities as they were before a profile changed them."""
     frame_of_point: Floats | None = None
     """For ink, where among the frames each point falls."""
     left: float = 0.0
@@ -56,6 +58,7 @@ class Network:
         own = folder and folder / f"{name}.onnx"
         self.path = own if own and own.exists() else SHIPPED_MODELS / f"{name}.onnx"
         self._session = open_network(self.path)
+        self.feature_count: int = self._session.get_outputs()[1].shape[2]
 
     def __call__(self, frames: Singles) -> Scores:
         probabilities, features = self._session.run(None, {"frames": frames[None]})

@@ -41,7 +41,9 @@ def draw(line: Ink, thickness: int = 1, spread: float = DRAWN_SPREAD) -> Grey:
     picture = np.full((int(10.5 * spread), width), 255, dtype=np.uint8)
     fixed = (pixels.clip(-1e5, 1e5) * 16).astype(np.int32)
     # OpenCV draws nothing for a stroke of one point, but a dot for that point twice.
-    strokes = [fixed[a:b] if b - a > 1 else fixed[[a, a]] for a, b in pairwise(line.starts.tolist())]
+    strokes = [
+        fixed[a:b] if b - a > 1 else fixed[[a, a]] for a, b in pairwise(line.starts.tolist())
+    ]
     cv2.polylines(picture, strokes, False, (0,), thickness, cv2.LINE_AA, shift=4)
     return picture
 
@@ -49,7 +51,9 @@ def draw(line: Ink, thickness: int = 1, spread: float = DRAWN_SPREAD) -> Grey:
 def darkness(picture: Grey) -> Grey:
     """How much darker each pixel is than the paper around it, with full ink near 255."""
     side = max(5, picture.shape[0] // 4) | 1
-    paper = cv2.morphologyEx(picture, cv2.MORPH_CLOSE, np.ones((side, side), np.uint8))
+    paper = np.asarray(
+        cv2.morphologyEx(picture, cv2.MORPH_CLOSE, np.ones((side, side), np.uint8)), np.uint8
+    )
     dark = cv2.bitwise_not(cv2.divide(picture | 1, paper | 1, scale=255))
     counts = cv2.calcHist([dark], [0], None, [256], [0, 256]).ravel().cumsum()
     grain = int(np.searchsorted(counts, 0.55 * counts[-1]))

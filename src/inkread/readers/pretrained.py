@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -56,7 +57,8 @@ class NeuralLanguageModel:
         # A line mostly starts inside a sentence, where no capital is expected.
         opening = " ".join(context.split(" ")[-16:]) if context.strip() else "... "
         rows = [tokenizer(opening + text)["input_ids"] for text in texts]
-        shared = max(len(os.path.commonprefix(rows)) - 1, 0)
+        alike = takewhile(lambda tokens: len(set(tokens)) == 1, zip(*rows, strict=False))
+        shared = max(len(list(alike)) - 1, 0)
         longest = max(map(len, rows))
         ids = tokenizer("a", return_tensors="pt")["input_ids"].new_tensor(
             [row + row[-1:] * (longest - len(row)) for row in rows]
@@ -84,7 +86,9 @@ class Transcriber:
     def read(self, picture: Grey, most_tokens: int = 48) -> str:
         tokenizer, model = self._parts
         side = model.config.encoder.image_size
-        square = np.asarray(Image.fromarray(picture).resize((side, side), Image.Resampling.BILINEAR))
+        square = np.asarray(
+            Image.fromarray(picture).resize((side, side), Image.Resampling.BILINEAR)
+        )
         pixels = next(model.parameters()).new_tensor(np.stack([square] * 3)[None] / 127.5 - 1)
         ids = model.generate(pixels, max_new_tokens=most_tokens, use_cache=True)
         text = nearest_spelling(tokenizer.decode(ids[0], skip_special_tokens=True))

@@ -1,12 +1,14 @@
 """A second reader of pictures: PP-OCRv6's recogniser, which knows print and many hands."""
 
+import unicodedata
+
 import cv2
 import numpy as np
 import onnx
 from onnx import numpy_helper
 
-from inkread.alphabet import BLANK, LABEL_COUNT, SPACE, encode, nearest_spelling
-from inkread.readers.network import Scores, open_network
+from inkread.alphabet import ALPHABET, BLANK, LABEL_COUNT, SPACE, encode, nearest_spelling
+from inkread.readers.network import Scores, Singles, open_network
 from inkread.readers.rapidocr_models import as_input, model_file
 from inkread.sheet import Grey
 
@@ -19,7 +21,9 @@ _LAST_LATIN = 0x2212
 class PrintReader:
     def __init__(self) -> None:
         model = onnx.load(model_file("rec"))
-        characters = next(p.value for p in model.metadata_props if p.key == "character").splitlines()
+        characters = next(
+            p.value for p in model.metadata_props if p.key == "character"
+        ).splitlines()
         spelled = {0: BLANK, len(characters) + 1: SPACE}
         for output, character in enumerate(characters, start=1):
             if ord(character[0]) <= _LAST_LATIN and len(near := nearest_spelling(character)) == 1:
@@ -32,7 +36,7 @@ class PrintReader:
         del model.graph.value_info[:]
         model.graph.output[0].type.tensor_type.ClearField("shape")
         self._session = open_network(model.SerializeToString())
-        self._to_labels = np.eye(LABEL_COUNT, dtype=np.float32)[list(spelled.values())]
+        self._to_labels = _confusions()[list(spelled.values())]
 
     def read(self, picture: Grey, characters: int) -> Scores:
         """Scores for a closely cut line that holds about so many characters."""
@@ -43,7 +47,22 @@ class PrintReader:
         method = cv2.INTER_AREA if picture.shape[0] > 1.6 * _ROWS else cv2.INTER_LINEAR
         sized = cv2.resize(picture, (columns, _ROWS), interpolation=method)
         margin = _COLUMNS_PER_FRAME
-        padded = np.pad(sized, ((0, 0), (margin, 2 * margin)), constant_values=np.percentile(sized, 70))
+        padded = np.pad(
+            sized, ((0, 0), (margin, 2 * margin)), constant_values=np.percentile(sized, 70)
+        )
         probabilities = self._session.run(None, {"x": as_input(padded)})[0][0] @ self._to_labels
         pitch = _COLUMNS_PER_FRAME * picture.shape[1] / columns
         return Scores("print", probabilities, left=-pitch, pitch=pitch)
+
+
+def _confusions() -> Singles:
+    """What each label may really be. The network is too sure of case, and overlooks accents."""
+    matrix = np.eye(LABEL_COUNT, dtype=np.float32)
+    for letter in filter(str.isalpha, ALPHABET.replace("ß", "")):
+        label, other_case, base = encode(
+            letter + letter.swapcase() + unicodedata.normalize("NFD", letter)[0]
+        )
+        matrix[label, other_case] = 0.1 if letter.lower() in "cfjkmopsuvwxyz" else 0.01
+        if base != label:
+            matrix[base, label] = 0.01
+    return matrix / matrix.sum(axis=1, keepdims=True)

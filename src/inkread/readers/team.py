@@ -55,6 +55,10 @@ class Team:
             yield (first := self.picture.read(line))
             yield self.printed.read(line, len(first.probabilities) // 3)
 
+    def own_opinions(self, line: Ink | Grey) -> list[Scores]:
+        """Of inkread's own networks only, which are the ones that can learn."""
+        return list(self.opinions(line)) if isinstance(line, Ink) else [self.picture.read(line)]
+
     def legibility(self, line: Ink | Grey) -> float:
         """How many letters the first reader is sure of, less those that it doubts."""
         probabilities = next(self.opinions(line)).probabilities

@@ -27,7 +27,9 @@ def terms(text: str) -> list[str]:
 
 def keys(phrase: list[str]) -> list[str]:
     """What a page must hold for the phrase to be in it: the word, or each pair of neighbours."""
-    return phrase if len(phrase) == 1 else [f"{first}·{second}" for first, second in pairwise(phrase)]
+    return (
+        phrase if len(phrase) == 1 else [f"{first}·{second}" for first, second in pairwise(phrase)]
+    )
 
 
 def entries(document: Document) -> bytes:
@@ -35,8 +37,16 @@ def entries(document: Document) -> bytes:
 
 
 def _page(page: Page) -> dict[str, Any]:
-    words = [(number, word) for number, line in enumerate(page.lines, 1) for word in line.words if terms(word.text)]
-    readings = [_readings(word, words[at + 1][1] if at + 1 < len(words) else None) for at, (_, word) in enumerate(words)]
+    words = [
+        (number, word)
+        for number, line in enumerate(page.lines, 1)
+        for word in line.words
+        if terms(word.text)
+    ]
+    readings = [
+        _readings(word, words[at + 1][1] if at + 1 < len(words) else None)
+        for at, (_, word) in enumerate(words)
+    ]
     first_choices = [term for options in readings for term in options[0][0]]
     others: set[str] = set()
     for at, options in enumerate(readings):
@@ -47,7 +57,10 @@ def _page(page: Page) -> dict[str, Any]:
     best = {*first_choices, *keys(first_choices)}
     places = [(number, [float(f"{side:.7g}") for side in word.box]) for number, word in words]
     # Each word's readings stay a string of their own, which a search parses only if it must.
-    packed = [json.dumps([place, options], separators=(",", ":"), ensure_ascii=False) for place, options in zip(places, readings, strict=True)]
+    packed = [
+        json.dumps([place, options], separators=(",", ":"), ensure_ascii=False)
+        for place, options in zip(places, readings, strict=True)
+    ]
     return {
         "best": " ".join(best),
         "others": " ".join(others - best),
@@ -58,7 +71,11 @@ def _page(page: Page) -> dict[str, Any]:
 
 def _readings(word: Word, following: Word | None) -> list[Reading]:
     options = [(word.text, word.confidence, 1)]
-    options += [(text, text.confidence, 1) for text in word.alternatives if text.confidence >= _LEAST_CONFIDENCE]
+    options += [
+        (text, text.confidence, 1)
+        for text in word.alternatives
+        if text.confidence >= _LEAST_CONFIDENCE
+    ]
     if "'" in word.text:  # so that "homme" finds "l'homme"
         options.append((word.text.replace("'", " "), word.confidence, 1))
     if following and (word.text.endswith("-") or word.confidence * following.confidence < 0.5):
@@ -69,4 +86,6 @@ def _readings(word: Word, following: Word | None) -> list[Reading]:
     for text, confidence, count in options:
         if found := tuple(terms(text)):
             merged[found, count] = min(merged.get((found, count), 0) + confidence, 1.0)
-    return [(list(found), round(sure, 4), count) for (found, count), sure in merged.items()][:_MOST_READINGS]
+    return [(list(found), round(sure, 4), count) for (found, count), sure in merged.items()][
+        :_MOST_READINGS
+    ]

@@ -21,7 +21,8 @@ _SCHEMA = Schema(
     version=1,
     tables=(
         "CREATE TABLE files (name BLOB PRIMARY KEY, stamp TEXT NOT NULL, error TEXT)",
-        "CREATE TABLE pages (id INTEGER PRIMARY KEY, file BLOB, number INTEGER, lines TEXT, words TEXT)",
+        "CREATE TABLE pages"
+        " (id INTEGER PRIMARY KEY, file BLOB, number INTEGER, lines TEXT, words TEXT)",
         "CREATE INDEX pages_by_file ON pages (file)",
         "CREATE VIRTUAL TABLE terms USING fts5 (best, others, tokenize = ascii, detail = column)",
     ),
@@ -57,12 +58,18 @@ class Index:
         for name in known.keys() - files.keys():
             self._replace(name, None, [])
         stamps = {name: f"{stamp(file)} {fingerprint}" for name, file in files.items()}
-        return {files[name]: now for name, now in stamps.items() if everything or known.get(name) != now}
+        return {
+            files[name]: now for name, now in stamps.items() if everything or known.get(name) != now
+        }
 
     def store(self, file: Path, file_stamp: str, result: bytes | InkreadError) -> None:
         """A file that failed is remembered, and tried again when it changes."""
         pages = json.loads(result) if isinstance(result, bytes) else []
-        self._replace(self._name(file), (file_stamp, None if isinstance(result, bytes) else ascii(str(result))), pages)
+        self._replace(
+            self._name(file),
+            (file_stamp, None if isinstance(result, bytes) else ascii(str(result))),
+            pages,
+        )
 
     def unreadable(self) -> int:
         with transaction(self.path, _SCHEMA) as database:
@@ -78,40 +85,66 @@ class Index:
         with transaction(self.path, _SCHEMA) as database:
             for question in (f"best: ({wanted})", f"({wanted}) NOT best: ({wanted})"):
                 pages = database.execute(
-                    "SELECT file, number, lines, words FROM terms JOIN pages ON id = terms.rowid WHERE terms MATCH ?",
+                    "SELECT file, number, lines, words FROM terms"
+                    " JOIN pages ON id = terms.rowid WHERE terms MATCH ?",
                     [question],
                 )
                 while len(matches) < limit and (page := pages.fetchone()):
                     file = self.folder / os.fsdecode(page[0])
-                    matches += _matches(phrase, file, page[1], page[2].split("\n"), page[3].split("\n"))
-        matches.sort(key=lambda match: (-round(match.confidence, 1), match.file, match.page, match.line))
+                    matches += _matches(
+                        phrase, file, page[1], page[2].split("\n"), page[3].split("\n")
+                    )
+        matches.sort(
+            key=lambda match: (-round(match.confidence, 1), match.file, match.page, match.line)
+        )
         return matches[:limit]
 
     def _name(self, file: Path) -> bytes:
         return os.fsencode(str(file).removeprefix(os.path.join(self.folder, "")))
 
-    def _replace(self, name: bytes, state: tuple[str, str | None] | None, pages: list[dict[str, str]]) -> None:
+    def _replace(
+        self, name: bytes, state: tuple[str, str | None] | None, pages: list[dict[str, str]]
+    ) -> None:
         with transaction(self.path, _SCHEMA, write=True) as database:
-            database.execute("DELETE FROM terms WHERE rowid IN (SELECT id FROM pages WHERE file = ?)", [name])
+            database.execute(
+                "DELETE FROM terms WHERE rowid IN (SELECT id FROM pages WHERE file = ?)", [name]
+            )
             database.execute("DELETE FROM pages WHERE file = ?", [name])
             database.execute("DELETE FROM files WHERE name = ?", [name])
             if state:
                 database.execute("INSERT INTO files VALUES (?, ?, ?)", [name, *state])
             for number, page in enumerate(pages, start=1):
-                row = database.execute("INSERT INTO pages VALUES (NULL, ?, ?, ?, ?)", [name, number, page["lines"], page["words"]])
-                database.execute("INSERT INTO terms (rowid, best, others) VALUES (?, ?, ?)", [row.lastrowid, page["best"], page["others"]])
+                row = database.execute(
+                    "INSERT INTO pages VALUES (NULL, ?, ?, ?, ?)",
+                    [name, number, page["lines"], page["words"]],
+                )
+                database.execute(
+                    "INSERT INTO terms (rowid, best, others) VALUES (?, ?, ?)",
+                    [row.lastrowid, page["best"], page["others"]],
+                )
 
 
-def _matches(phrase: list[str], file: Path, page: int, lines: list[str], words: list[str]) -> Iterator[Match]:
+def _matches(
+    phrase: list[str], file: Path, page: int, lines: list[str], words: list[str]
+) -> Iterator[Match]:
     for at, word in enumerate(words):
         if f'"{phrase[0]}"' in word and (ways := list(_ways(phrase, words, at, opening=True))):
             confidence, stop = max(ways)
             places = [json.loads(word)[0] for word in words[at:stop]]
             first, last = places[0][0], places[-1][0]
-            yield Match(file, page, first, " ".join(lines[first - 1 : last]), confidence, [box for _, box in places])
+            yield Match(
+                file,
+                page,
+                first,
+                " ".join(lines[first - 1 : last]),
+                confidence,
+                [box for _, box in places],
+            )
 
 
-def _ways(phrase: list[str], words: list[str], at: int, *, opening: bool = False) -> Iterator[tuple[float, int]]:
+def _ways(
+    phrase: list[str], words: list[str], at: int, *, opening: bool = False
+) -> Iterator[tuple[float, int]]:
     """The confidence and the end of each way to read the phrase from the word `at` on."""
     for found, confidence, count in json.loads(words[at])[1] if at < len(words) else []:
         for start in range(len(found) if opening else 1):
@@ -119,4 +152,7 @@ def _ways(phrase: list[str], words: list[str], at: int, *, opening: bool = False
             if part == phrase:
                 yield confidence, at + count
             elif part == phrase[: len(part)]:
-                yield from ((confidence * rest, stop) for rest, stop in _ways(phrase[len(part) :], words, at + count))
+                yield from (
+                    (confidence * rest, stop)
+                    for rest, stop in _ways(phrase[len(part) :], words, at + count)
+                )

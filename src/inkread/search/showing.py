@@ -25,18 +25,30 @@ def matches_page(query: str, matches: Sequence[Match]) -> bytes:
         sheet, box = sheets(match.file)[match.page - 1], Box.union(Box(*box) for box in match.boxes)
         size = min(min(Box(*word).width * 2, Box(*word).height) for word in match.boxes) or 1.0
         reach = max(3 * size, 11 * size - box.width / 2)
-        view = Box(box.left - reach, box.top - 1.5 * size, box.right + reach, box.bottom + 1.5 * size)
+        view = Box(
+            box.left - reach, box.top - 1.5 * size, box.right + reach, box.bottom + 1.5 * size
+        )
         shown.append((match, _cropped(sheet, view), view))
     return render("matches.html", title=query, shown=shown)
 
 
 def _cropped(sheet: Sheet, view: Box) -> Sheet:
     boxes = sheet.ink.boxes()
-    seen = np.flatnonzero((boxes[:, 2:] >= view[:2]).all(axis=1) & (boxes[:, :2] <= view[2:]).all(axis=1))
-    part = Sheet(sheet.ink.take(seen), sheet.numbers[seen], [sheet.styles[at] for at in seen] if sheet.styles else ())
+    seen = np.flatnonzero(
+        (boxes[:, 2:] >= view[:2]).all(axis=1) & (boxes[:, :2] <= view[2:]).all(axis=1)
+    )
+    part = Sheet(
+        sheet.ink.take(seen),
+        sheet.numbers[seen],
+        [sheet.styles[at] for at in seen.tolist()] if sheet.styles else (),
+    )
     if not (sheet.picture and sheet.paper):
         return part
     picture, paper = sheet.picture(), sheet.paper
     inside = Box(*np.clip(view, paper[:2] * 2, paper[2:] * 2).tolist())
-    left, top, right, bottom = (np.subtract(inside, paper[:2] * 2) * picture.width / paper.width).tolist()
-    return replace(part, picture=picture.crop((left, top, right + 1, bottom + 1)).copy, paper=inside)
+    left, top, right, bottom = (
+        np.subtract(inside, paper[:2] * 2) * picture.width / paper.width
+    ).tolist()
+    return replace(
+        part, picture=picture.crop((left, top, right + 1, bottom + 1)).copy, paper=inside
+    )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 import re
+import string
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -16,11 +17,13 @@ from inkread.alphabet import ALPHABET
 from inkread.errors import InkreadError
 from inkread.ink import Ink
 from inkread.training.doodles import doodle
+from inkread.training.forms import in_another_form
 from inkread.training.hands import Hand, Piece
 from inkread.training.marks import add_marks, base_and_mark, compose_character
-from inkread.training.sentences import Sentences
+from inkread.training.sentences import Sentences, number
 
 _WORD_OR_SIGN = re.compile(r"[^\W\d_]+|.")
+_ALPHANUMERIC = string.ascii_letters + string.digits
 _MARKED = defaultdict(list)
 for _letter in ALPHABET:
     if base_and_mark(_letter)[1]:
@@ -45,9 +48,14 @@ class Composer:
         kinds: list[tuple[Callable[[Hand], Piece], float, Callable[[Hand], int]]] = [
             (lambda hand: random.choice(hand.phrases), 0.16, lambda hand: len(hand.phrases)),
             (self._line_of_words, 0.36, lambda hand: len(hand.words)),
-            (self._spelled_line, 0.16, lambda hand: len(hand.letters) ** 2 * (len(hand.letters) > 22)),
+            (
+                self._spelled_line,
+                0.16,
+                lambda hand: len(hand.letters) ** 2 * (len(hand.letters) > 22),
+            ),
+            (self._line_of_numbers, 0.045, lambda hand: all(map(hand.letters.get, "0123456789"))),
             (self._word, 0.10, lambda hand: len(hand.words)),
-            (self._lone_character, 0.22, lambda hand: sum(map(len, hand.letters.values()))),
+            (self._lone_character, 0.3, lambda hand: sum(map(len, hand.letters.values()))),
         ]
         self._choices, weights = [], []
         for make, share, stock in kinds:
@@ -78,14 +86,18 @@ class Composer:
                     raise _MissingLetterError
                 return compose_character(character, partial(self._letter, hand))
             hand = random.choice(self._hands_with[character])
-        return random.choice(hand.letters[character])
+        return in_another_form(random.choice(hand.letters[character]))
 
     def _lone_character(self, hand: Hand) -> Piece:
-        choices = ALPHABET[1:] if random.random() < 0.08 else list(hand.letters)
+        """All are about equally common, or the corpus's commonest would win every doubt."""
+        draw = random.random()
+        choices = (
+            ALPHABET[1:] if draw < 0.1 else list(hand.letters) if draw < 0.2 else _ALPHANUMERIC
+        )
         return self._letter(hand, random.choice(choices))
 
     def _word(self, hand: Hand) -> Piece:
-        word = random.choice(hand.words)
+        word = in_another_form(random.choice(hand.words))
         if word.spans is None or random.random() > 0.08:
             return word
         text = "".join(
@@ -112,16 +124,26 @@ class Composer:
         inner = max(map(_widest_gap, words))
         if random.random() < 0.02:
             words.insert(random.randint(0, len(words)), Piece.of("", doodle()))
-        return _side_by_side(words, 0.8 * inner + uniform(0.35, 1.0) * random.choice((1, 1, 2.5)), " ")
+        return _side_by_side(
+            words, 0.8 * inner + uniform(0.35, 1.0) * random.choice((1, 1, 1, 2, 3.5)), " "
+        )
 
     def _spelled_line(self, hand: Hand) -> Piece:
         """A real sentence, letter by letter."""
-        gap = uniform(-0.05, 0.5)
         texts = self._sentences.words(random.randint(4, 26))
         if "e" not in hand.letters and "E" in hand.letters:
             texts = [text.replace("ß", "SS").upper() for text in texts]
+        return self._spelled(hand, texts)
+
+    def _line_of_numbers(self, hand: Hand) -> Piece:
+        return self._spelled(hand, [number() for _ in range(random.randint(1, 6))])
+
+    def _spelled(self, hand: Hand, texts: list[str]) -> Piece:
+        gap = uniform(-0.1, 0.5)
         words = [_side_by_side([self._letter(hand, c) for c in text], gap, "") for text in texts]
-        return _side_by_side(words, 1.5 * gap + uniform(0.6, 1.1) * random.choice((1, 1, 2)), " ")
+        return _side_by_side(
+            words, 1.5 * gap + uniform(0.7, 1.2) * random.choice((1, 1, 1, 2, 4)), " "
+        )
 
 
 def _widest_gap(piece: Piece) -> float:

@@ -113,7 +113,9 @@ def _add_hooks(strokes: list[Floats]) -> list[Floats]:
     """A pen that touches early or lifts late draws a little of its way through the air."""
     size, hooked = uniform(0.05, 0.3), []
     for i, stroke in enumerate(strokes):
-        ways = np.array([strokes[i - 1][-1] - stroke[0], strokes[(i + 1) % len(strokes)][0] - stroke[-1]])
+        ways = np.array(
+            [strokes[i - 1][-1] - stroke[0], strokes[(i + 1) % len(strokes)][0] - stroke[-1]]
+        )
         ways = ways / (np.hypot(*ways.T)[:, None] + 0.3) + np.random.normal(0, 0.4, (2, 2))
         ways *= size * np.random.uniform(0, 1, (2, 1))
         hooked.append(np.vstack([stroke[0] + ways[0], stroke, stroke[-1] + ways[1]]))

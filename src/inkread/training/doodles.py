@@ -13,7 +13,9 @@ def doodle() -> Ink:
     strokes = random.choice((_scratch, _scratch, _tangle, _spiral, _heap))()
     points = np.concatenate(strokes)
     size = np.ptp(points[:, 1]) / uniform(1.5, 3)
-    return Ink.of([(stroke - (points[:, 0].min(), points[:, 1].max())) / size for stroke in strokes])
+    return Ink.of(
+        [(stroke - (points[:, 0].min(), points[:, 1].max())) / size for stroke in strokes]
+    )
 
 
 def _scratch() -> list[Floats]:
@@ -23,7 +25,9 @@ def _scratch() -> list[Floats]:
     across, loop = reach * np.sin(np.pi * swings * t), np.cos(np.pi * swings * t) * uniform(0, 0.3)
     if random.random() < 0.5:
         return [np.column_stack([across * uniform(1.5, 4), loop + t * uniform(0.6, 1.5)])]
-    return [np.column_stack([t * swings * uniform(0.03, 0.12) + loop + across * uniform(0, 1), across])]
+    return [
+        np.column_stack([t * swings * uniform(0.03, 0.12) + loop + across * uniform(0, 1), across])
+    ]
 
 
 def _tangle() -> list[Floats]:
@@ -40,4 +44,4 @@ def _spiral() -> list[Floats]:
 
 def _heap() -> list[Floats]:
     corners = [np.random.uniform(0, 1, (randint(2, 5), 2)) * (2, 1) for _ in range(randint(4, 8))]
-    return [np.vstack(np.linspace(ends[:-1], ends[1:], 10, axis=1)) for ends in corners]
+    return [np.linspace(ends[:-1], ends[1:], 10, axis=1).reshape(-1, 2) for ends in corners]

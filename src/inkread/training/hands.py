@@ -140,7 +140,9 @@ def runs_of_words(phrase: Piece, words: list[Ink]) -> Iterator[Piece]:
 
 def on_baseline(text: str, ink: Ink) -> Piece:
     """A piece from ink that was cut out of a line which may slope."""
-    return Piece.of(text, ink.moved(ink.points + (0, expected_heights(text)[0] - measured_heights(ink)[0])))
+    return Piece.of(
+        text, ink.moved(ink.points + (0, expected_heights(text)[0] - measured_heights(ink)[0]))
+    )
 
 
 def _cut(piece: Piece, texts: list[str]) -> list[Ink]:
@@ -161,7 +163,9 @@ def _cut(piece: Piece, texts: list[str]) -> list[Ink]:
         return []
     groups = np.split(order, np.sort(widest[:cuts]) + 1)
     widths = np.array([boxes[group, 2].max() - boxes[group, 0].min() for group in groups]) + 0.8
-    expected = np.array([sum(0.4 if c in "il1.,:;'!I" else 1 for c in text) for text in texts]) + 0.6
+    expected = (
+        np.array([sum(0.4 if c in "il1.,:;'!I" else 1 for c in text) for text in texts]) + 0.6
+    )
     misfit = np.log(widths / expected)
     if np.abs(misfit - np.median(misfit)).max() > 0.55:
         return []

@@ -71,9 +71,13 @@ def _mark(mark: str, base: str, place: tuple[float, float, float], borrow: Borro
     x = (left + right) / 2 + random.gauss(0, 0.12)
     if mark == "/":
         if base in "oO":
-            return _fitted(borrow("/").ink, x, top / 2, right - left + 0.2, -top * uniform(1.1, 1.6))
+            return _fitted(
+                borrow("/").ink, x, top / 2, right - left + 0.2, -top * uniform(1.1, 1.6)
+            )
         x = left + 0.15 if base == "L" else x
-        return _fitted(borrow("/").ink, x, top * uniform(0.45, 0.7), uniform(0.6, 1), uniform(0.2, 0.6))
+        return _fitted(
+            borrow("/").ink, x, top * uniform(0.45, 0.7), uniform(0.6, 1), uniform(0.2, 0.6)
+        )
     if mark == _CEDILLA:
         hook = borrow(random.choice(",,)s?5")).ink.take([0])
         return _fitted(hook, x, uniform(0.2, 0.45), uniform(0.2, 0.45), uniform(0.45, 0.8))

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from inkread.alphabet import ALPHABET, LABEL_COUNT
-from inkread.readers.pen_features import POINT_FEATURES, POINTS_PER_FRAME, FRAME_FEATURES
+from inkread.readers.pen_features import FRAME_FEATURES, POINT_FEATURES, POINTS_PER_FRAME
 from inkread.readers.picture_features import ROWS
 
 _WIDTH = 256
@@ -57,10 +57,13 @@ class Context(nn.Module):
 
     def forward(self, frames: Tensor) -> tuple[Tensor, Tensor]:
         frames = frames.transpose(0, 1)
-        for norm, layer in zip(self.norms, self.layers, strict=False):
-            frames = frames + self._drop(layer(norm(frames))[0])
-        features = self.norms[-1](frames).transpose(0, 1)
-        return self.letters(features), features
+        stages = [self.norms[0](frames)]
+        for layer, norm in zip(self.layers, self.norms[1:], strict=True):
+            frames = frames + self._drop(layer(stages[-1])[0])
+            stages.append(norm(frames))
+        # For learning a hand: the first layer still shows a strange shape that the last hides.
+        features = torch.cat([stages[1], stages[-1]], dim=2).transpose(0, 1)
+        return self.letters(stages[-1].transpose(0, 1)), features
 
     def _drop(self, frames: Tensor) -> Tensor:
         """Dropout with one mask for a whole line, which costs next to nothing on a CPU."""

@@ -56,7 +56,9 @@ def train(run: Run) -> None:
     network = PenNetwork() if run.reader == "pen" else PictureNetwork()
     checkpoint = run.output / f"{run.reader}.pt"
     if not run.from_scratch:
-        load_weights(network, checkpoint if checkpoint.exists() else SHIPPED_MODELS / checkpoint.name)
+        load_weights(
+            network, checkpoint if checkpoint.exists() else SHIPPED_MODELS / checkpoint.name
+        )
     elif checkpoint.exists():
         raise InkreadError(f"{checkpoint}: training from scratch would overwrite it")
 

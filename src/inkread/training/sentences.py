@@ -10,10 +10,13 @@ from inkread.alphabet import ALPHABET, can_spell
 from inkread.language.text import read_text, text_files
 
 _LINES_A_FILE = 12_000
-_FORMS = (
+_NUMERIC_FORMS = (
     *("#", "##", "###", "####", "#####", "19##", "20##", "#.#", "##.##", "#,###", "##,##", "##%"),
     *("$##", "$#.##", "£##", "£#.##", "€##", "##€", "##°", "##°C", "##:##", "#/##", "##/##/##"),
     *("##.##.####", "###-####", "(###)", "#th", "#)", "#.", "#+#=#", "+", "-", "=", "&", "*"),
+)
+_FORMS = (
+    *_NUMERIC_FORMS,
     *("AA##", "A#", "A.", "AAA", "aaa@aaaa.aa", "«aaaa»", "¿Aaa?", "¡Aaaa!", "aaa/aaa", "->"),
 )
 
@@ -32,12 +35,16 @@ class Sentences:
         """Neighbouring words of a real text, about so many characters long."""
         source = random.choice(random.choice(self._texts)).split() if self._texts else []
         words: list[str] = []
-        source = source[random.randrange(len(source)) :] if source and random.random() < 0.7 else source
+        source = (
+            source[random.randrange(len(source)) :] if source and random.random() < 0.7 else source
+        )
         for word in source or [_made_up() for _ in range(3)]:
             words.append(_made_up() if random.random() < 0.1 else word[:20])
             characters -= len(words[-1]) + 1
             if characters <= 0:
                 break
+        if random.random() < 0.06:  # an item of a list
+            words.insert(0, _filled(random.choice(("#.", "#)", "1.", "1)", "#:", "-", "-", "*"))))
         style = random.random()
         if style < 0.07:
             return [word.replace("ß", "SS").upper() for word in words]
@@ -46,8 +53,35 @@ class Sentences:
         return words
 
 
+def number() -> str:
+    """A number, or a sign of the kind that stands among numbers."""
+    return _filled(
+        random.choice(
+            (
+                "#",
+                "##",
+                "##",
+                "##",
+                "###",
+                "####",
+                "#)",
+                "#.",
+                *_NUMERIC_FORMS[:: random.choice((1, 99))],
+            )
+        )
+    )
+
+
 def _made_up() -> str:
     if random.random() < 0.25:
         return "".join(random.choices(ALPHABET[1:], k=random.randint(1, 4)))
-    kinds = {"#": "0123456789", "A": "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "a": "abcdefghijklmnopqrstuvwxyz"}
-    return "".join(random.choice(kinds.get(sign, sign)) for sign in random.choice(_FORMS))
+    return _filled(random.choice(_FORMS))
+
+
+def _filled(form: str) -> str:
+    kinds = {
+        "#": "0123456789",
+        "A": "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
+        "a": "abcdefghijklmnopqrstuvwxyz",
+    }
+    return "".join(random.choice(kinds.get(sign, sign)) for sign in form)

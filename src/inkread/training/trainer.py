@@ -39,7 +39,10 @@ class Schedule:
 
 
 def fit(
-    network: nn.Module, examples: Iterator[Example], schedule: Schedule, save: Callable[[nn.Module], None]
+    network: nn.Module,
+    examples: Iterator[Example],
+    schedule: Schedule,
+    save: Callable[[nn.Module], None],
 ) -> None:
     """Train until the time is spent.
 
@@ -50,9 +53,11 @@ def fit(
     network.to(device).train()
     optimisers = _optimisers(network)
     average = copy.deepcopy(network)
+    batches = _batches(examples, schedule.batch_frames)
+    next(batches)  # compiles the feature code, which should not use up the budget
     began = reported = time.monotonic()
     loss_sum, characters = 0.0, 0
-    for step, batch in enumerate(_batches(examples, schedule.batch_frames), start=1):
+    for step, batch in enumerate(batches, start=1):
         for group in batch:
             with torch.autocast(device.type, torch.bfloat16, enabled=_is_fast_in_bfloat16(device)):
                 loss = _loss(network, group, device)
@@ -115,7 +120,8 @@ def _is_fast_in_bfloat16(device: torch.device) -> bool:
 
 def _optimisers(network: nn.Module) -> list[torch.optim.Optimizer]:
     """Muon for the inner matrices and AdamW for the rest."""
-    inner, others = [], []
+    inner: list[torch.Tensor] = []
+    others: list[torch.Tensor] = []
     for name, weights in network.named_parameters():
         (inner if weights.ndim == 2 and "letters" not in name else others).append(weights)
     return [

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from inkread.alphabet import encode
-from inkread.decoding.ctc import align, log_likelihoods
+from inkread.decoding.ctc import align, log_likelihood
 from inkread.decoding.segments import owners
 from inkread.ink import Indices
 from inkread.readers.levelling import level
@@ -26,7 +26,7 @@ def vet(hand: Hand, network: Network, *, drop_misfits: bool) -> Hand:
         line = level(piece.ink)
         features, labels = pen_features(line), encode(piece.text)
         probabilities = network(features.frames).probabilities
-        surprise = -log_likelihoods(probabilities, [labels])[0]
+        surprise = -log_likelihood(probabilities, labels)
         if drop_misfits and surprise > 7 + 1.7 * len(labels):
             continue
         if len(labels) == 1 or surprise > 2 + 0.8 * len(labels):

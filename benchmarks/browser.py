@@ -1,0 +1,97 @@
+"""Drive the pad in headless Chromium. The browser tests share this with the pad's benchmark."""
+
+from __future__ import annotations
+
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from inkread.ink import Floats, Ink
+
+_QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+]
+_REPLAY = """async ([selector, strokes, type, size]) => {
+  const surface = document.querySelector(`${selector} .surface`);
+  for (const points of strokes) {
+    const { left, top } = surface.getBoundingClientRect();
+    const fire = (name, [x, y]) => surface.dispatchEvent(new PointerEvent(name, {
+      pointerId: 7, pointerType: type, isPrimary: true, width: size, pressure: 0.5, clientX: left + x, clientY: top + y,
+    }));
+    fire("pointerdown", points[0]);
+    points.slice(1).forEach((point) => fire("pointermove", point));
+    fire("pointerup", points.at(-1));
+    await new Promise((resolve) => setTimeout(resolve, 4));
+  }
+}"""
+
+
+def chromium_path() -> str | None:
+    return next(
+        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+    )
+
+
+@contextmanager
+def chromium() -> Iterator[Any]:
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium_path(), args=_QUIET)
+
+
+class Server:
+    """`inkread pad` in a process of its own."""
+
+    def __init__(self, *options: object) -> None:
+        self._options, self._port = [str(option) for option in options], "0"
+        self.start()
+
+    def start(self) -> None:
+        line = [
+            sys.executable,
+            "-m",
+            "inkread",
+            "pad",
+            "--no-browser",
+            "--port",
+            self._port,
+            *self._options,
+        ]
+        self.process = subprocess.Popen(line, stdout=subprocess.PIPE, text=True)
+        assert self.process.stdout
+        self.url = self.process.stdout.readline().strip()
+        self._port = self.url.split(":")[2].split("/")[0]
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.communicate()
+
+    def __enter__(self) -> Server:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+
+def replay(
+    page: Any, selector: str, strokes: Iterable[Floats], pointer: str = "pen", size: int = 1
+) -> None:
+    """Send the strokes to a surface as pointer events."""
+    page.evaluate(_REPLAY, [selector, [stroke.tolist() for stroke in strokes], pointer, size])
+
+
+def placed(ink: Ink, left: float, top: float, height: float) -> list[Floats]:
+    """Ink scaled to a height and moved to a place on a surface."""
+    box = ink.box
+    return list(
+        ink.moved((ink.points - (box.left, box.top)) * height / box.height + np.array([left, top]))
+    )

@@ -1,0 +1,173 @@
+"""What each part of the language model is worth on iam-ondb-lines, and what hints cost.
+
+Usage: python -m benchmarks.language [models] [unknown] [hints]
+The packs that are built for the comparison are kept in runs/.
+"""
+
+from __future__ import annotations
+
+import math
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache, partial
+from itertools import product
+from pathlib import Path
+
+from benchmarks.sets import CORPUS, cases, cer, measure, table
+from inkread import Recognizer
+from inkread.decoding.voting import Decoder
+from inkread.decoding.weights import FOR_INK, Weights
+from inkread.evaluation import Outcome, Rates, read_case
+from inkread.language.building import Recipe, build
+from inkread.language.languages import find_pack
+from inkread.language.model import LanguageModel
+from inkread.language.pack import Contents, Pack
+from inkread.language.tokens import SPECIAL_WORDS, WORD
+from inkread.readers.levelling import level
+from inkread.readers.team import Team
+from scripts import build_packs
+
+
+@cache
+def word_model(order: int) -> Contents:
+    """Without classes, and with only single-letter odds to spell unknown words by."""
+    recipe: Recipe = replace(
+        build_packs.RECIPES["en"], character_order=1, word_order=order, classes=False
+    )
+    return build(build_packs.text(CORPUS / "text/en"), recipe, build_packs.frequencies("en"))
+
+
+def word_list() -> Contents:
+    contents = Pack.of(word_model(1)).contents()
+    words = contents.words.levels[0].probability[len(SPECIAL_WORDS) :]
+    words[:] = words.mean()
+    return contents
+
+
+def with_characters(contents: Contents) -> Contents:
+    return replace(contents, characters=find_pack("en").contents().characters)
+
+
+VARIANTS = {
+    "word list": word_list,
+    "unigram": partial(word_model, 1),
+    "bigram": partial(word_model, 2),
+    "trigram": partial(word_model, 3),
+    "characters": lambda: with_characters(build(["a"], Recipe(word_order=0, classes=False))),
+    "combined": lambda: with_characters(word_model(3)),
+}
+
+
+def variant(name: str) -> Pack:
+    if not (path := Path("runs", f"{name}.inklm")).exists():
+        path.parent.mkdir(exist_ok=True)
+        Pack.of(VARIANTS[name]()).save(path)
+    return Pack.load(path)
+
+
+def models() -> None:
+    team, lines = Team(), cases("iam-ondb-lines")
+    opinions = [list(team.opinions(level(case.writing))) for case in lines]
+
+    def decoded(decoder: Decoder, step: int = 1) -> list[Outcome]:
+        return [
+            Outcome.of(case, decoder.decode(scores).spelling)
+            for case, scores in zip(lines[::step], opinions[::step], strict=True)
+        ]
+
+    def suited(model: LanguageModel) -> Weights:
+        """A weaker model needs other weights, or the comparison would be unfair to it."""
+        grid = (
+            replace(FOR_INK, language=a, character_bonus=a * b)
+            for a, b in product((0.25, 0.45, 0.7), (2.5, 3.5))
+        )
+        return min(grid, key=lambda weights: Rates.of(decoded(Decoder(model, weights), 8)).cer)
+
+    def row(name: str, decoder: Decoder, size: float) -> list[object]:
+        began = time.process_time()
+        outcomes = decoded(decoder)
+        spent = 1000 * (time.process_time() - began) / len(lines)
+        surprise = -sum(decoder.model.log_probability(o.expected) for o in outcomes) / sum(
+            len(o.expected) + 1 for o in outcomes
+        )
+        perplexity = (
+            f"{math.exp(surprise):.2f}" if decoder.model.packs and not decoder.rescorer else ""
+        )
+        return [
+            name,
+            perplexity,
+            cer(outcomes),
+            f"{100 * Rates.of(outcomes).wer:.1f}",
+            f"{size / 1e6:.0f}",
+            f"{spent:.1f}",
+        ]
+
+    def rows() -> Iterator[list[object]]:
+        from inkread.readers.pretrained import NeuralLanguageModel
+
+        yield row("no model", Decoder(LanguageModel(), FOR_INK), 0)
+        for name in VARIANTS:
+            model = LanguageModel([pack := variant(name)])
+            yield row(
+                name,
+                Decoder(model, FOR_INK if name == "combined" else suited(model)),
+                pack.data.nbytes,
+            )
+        shipped = Decoder(LanguageModel([pack := find_pack("en")]), FOR_INK)
+        yield row("combined, with classes (shipped)", shipped, pack.data.nbytes)
+        neural = NeuralLanguageModel()
+        weights = sum(2 * part.numel() for part in neural._parts[1].parameters())
+        yield row(
+            "with neural rescoring",
+            replace(shipped, rescorer=neural.log_probabilities),
+            pack.data.nbytes + weights,
+        )
+
+    table(["model", "perplexity a character", "CER", "WER", "MB", "ms to decode a line"], rows())
+
+
+def unknown() -> None:
+    known = set(find_pack("en").vocabulary())
+    words = [
+        case
+        for case in cases("unipen-words")
+        if any(w.isalpha() and w not in known for w in WORD.findall(case.text.lower()))
+    ]
+    table(
+        ["language", "words outside the vocabulary", "CER"],
+        (
+            [language, len(words), cer(measure(words, partial(read_case, Recognizer(language)))[0])]
+            for language in (None, "en")
+        ),
+    )
+
+
+def hints() -> None:
+    lines, vocabulary = cases("iam-ondb-lines")[::8], find_pack("en").vocabulary()[:100_000]
+    settings = {
+        "none": ("en", {}),
+        "context": ("en", {"context": "It was late in the evening, and"}),
+        "100,000 words": ("en", {"words": vocabulary}),
+        "100,000 choices": ("en", {"choices": [*vocabulary, *(case.text for case in lines)]}),
+        "a pattern for any words": ("en", {"pattern": r"[\w ,.'\"-]+"}),
+        "a date field that nothing fits": ("en", {"field": "date"}),
+        "two languages": (["en", "de"], {}),
+        "auto": ("auto", {}),
+    }
+
+    def spent(language: object, arguments: dict[str, object]) -> float:
+        recognizer = Recognizer(language)
+        return measure(lines, lambda case: recognizer.read_line(case.writing, **arguments).text)[1]
+
+    table(
+        ["hint", "ms a line"],
+        ([name, f"{spent(*setting):.1f}"] for name, setting in settings.items()),
+    )
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (models, unknown, hints)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()

@@ -1,0 +1,40 @@
+"""How much each voice counts. `python -m benchmarks.tuning` chooses the numbers on the dev sets."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Weights:
+    language: float
+    character_bonus: float
+    space_bonus: float
+    second_reader: float
+    """Against 1 for the first, where both are equally sure of the line."""
+    self_assurance: float
+    """How fast a reader's say grows with how sure it is of the line."""
+    beam: tuple[int, float, float]
+    """The size, depth and least probability of the search's `Beam`."""
+    sure: float = 0.98
+    """No second reader is asked once the best text has this share of the votes."""
+    neural: float = 0.4
+    witness: float = 4.0
+    """The lead, in natural log units, that the other voices need to overrule TrOCR on a word."""
+
+
+FOR_INK = Weights(
+    language=0.72,
+    character_bonus=2.5,
+    space_bonus=1.0,
+    second_reader=0.45,
+    self_assurance=3.0,
+    beam=(16, 11.0, 2e-4),
+)
+# A picture's readers are less sure, and so slow that a wider search adds little to their time.
+FOR_PICTURES = Weights(
+    language=0.75,
+    character_bonus=2.8,
+    space_bonus=1.0,
+    second_reader=1.2,
+    self_assurance=1.0,
+    beam=(48, 16.0, 3e-5),
+)

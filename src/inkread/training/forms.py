@@ -1,0 +1,44 @@
+"""Forms that European schools teach and the mostly American corpus seldom has."""
+
+import random
+from random import uniform
+
+import numpy as np
+
+from inkread.ink import Floats, Ink
+from inkread.training.hands import Piece
+
+_ALONG = np.linspace(0, 1, 9)[:-1, None]
+
+
+def in_another_form(piece: Piece) -> Piece:
+    """Mostly the piece as it is; sometimes with an upstroke before it or a bar across it."""
+    first, start = piece.text[0], piece.ink.points[0]
+    if piece.text == "1" and len(piece.ink) == 1 and start[1] < -1.2 and piece.width < 0.5:
+        if random.random() < 0.35:
+            foot = start + (-uniform(0.4, 1.1), uniform(0.5, 1.5))
+            return _led_in(piece, foot, (foot + start) / 2 + uniform(0, 0.15))
+    elif piece.text in ("7", "z", "Z") and len(piece.ink) == 1:
+        if random.random() < 0.2:
+            middle = piece.ink.points[:, 1].min() * uniform(0.4, 0.55)
+            bar = np.linspace((0.15 * piece.width, middle + 0.05), (piece.width, middle - 0.05), 6)
+            return Piece.of(piece.text, Ink.of([*piece.ink, bar]))
+    elif (
+        first in "mnvwyruipx"
+        and start[0] < 0.5
+        and -1.3 < start[1] < -0.5
+        and random.random() < 0.1
+    ):
+        foot = np.array([start[0] - uniform(0.5, 1.1), uniform(-0.3, 0.1)])
+        arches = first in "mnvwyx"
+        bend = start + (-0.35, -0.55) if arches else np.array([start[0] - 0.15, foot[1]])
+        return _led_in(piece, foot, bend)
+    return piece
+
+
+def _led_in(piece: Piece, foot: Floats, bend: Floats) -> Piece:
+    """With a curve from `foot` that is drawn towards `bend` and ends where the piece begins."""
+    start = piece.ink.points[0]
+    curve = (1 - _ALONG) ** 2 * foot + 2 * _ALONG * (1 - _ALONG) * bend + _ALONG**2 * start
+    starts = np.append(0, piece.ink.starts[1:] + len(curve))
+    return Piece.of(piece.text, Ink(np.vstack([curve, piece.ink.points]), starts), piece.spans)
