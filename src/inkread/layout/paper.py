@@ -5,6 +5,8 @@ import numpy as np
 
 from inkread.ink import Floats
 
+_MARGIN = 0.03  # a sheet's edges are seldom straight, so a little of the desk is kept
+
 
 def find_paper(grey: np.ndarray, writing: np.ndarray) -> Floats | None:
     """The corners, clockwise from the top left, of a light four-sided area that holds the writing.
@@ -37,7 +39,7 @@ def find_paper(grey: np.ndarray, writing: np.ndarray) -> Floats | None:
     points = corners[:, 0].astype(np.float64)
     offsets = points - points.mean(axis=0)
     points = points[np.arctan2(offsets[:, 1], offsets[:, 0]).argsort()]
-    return points + 0.03 * (points - points.mean(axis=0))
+    return points + _MARGIN * (points - points.mean(axis=0))
 
 
 def flattening(corners: Floats) -> tuple[Floats, tuple[int, int]]:
@@ -47,3 +49,10 @@ def flattening(corners: Floats) -> tuple[Floats, tuple[int, int]]:
     square = np.array([(0, 0), (width, 0), (width, height), (0, height)], dtype=np.float32)
     matrix = cv2.getPerspectiveTransform(corners.astype(np.float32), square)
     return matrix.astype(np.float64), (width, height)
+
+
+def blank_the_desk(bands: np.ndarray) -> None:
+    """In the mask of a flattened sheet, remove the bands that lie mostly in its margin."""
+    _, labels, _, middles = cv2.connectedComponentsWithStats(bands)
+    from_middle = np.abs(middles / bands.shape[::-1] - 0.5).max(axis=1)
+    bands[(from_middle > 0.5 - 0.6 * _MARGIN)[labels.astype(np.int64)]] = 0

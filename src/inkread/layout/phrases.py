@@ -51,11 +51,13 @@ def _links(phrases: Phrases, first: int) -> list[tuple[float, int, int]]:
     size = np.maximum(own, spread)
     gap = (phrases.left - phrases.right[first]) / size
     drop = np.abs(phrases.left_y - phrases.right_y[first]) / size
+    # A tall first letter may have come out as a phrase of its own.
+    is_initial = (phrases.right[first] - phrases.left[first] < 7 * own) & (np.abs(gap) < 3)
     fits = (
         (phrases.left > phrases.left[first])
         & (phrases.right > phrases.right[first])
         & (gap > -6)
-        & (drop < np.minimum(2.0 + 0.07 * gap, 3.0))
+        & (drop < np.where(is_initial, 3.0, np.minimum(2.0 + 0.07 * gap, 3.0)))
         & (np.maximum(own, spread) < 3 * np.minimum(own, spread))
     )
     cost = np.where(fits, gap + 2 * drop, np.inf)

@@ -10,7 +10,7 @@ import numpy as np
 
 from inkread.ink import Floats, rotation
 from inkread.layout.detector import band_thickness
-from inkread.layout.paper import find_paper, flattening
+from inkread.layout.paper import blank_the_desk, find_paper, flattening
 from inkread.layout.phrases import Phrases, join_phrases
 from inkread.layout.strips import Course, cut_strip
 from inkread.sheet import Grey
@@ -55,6 +55,7 @@ class Upright:
         )
         if corners is not None:
             view = view._warped(*flattening(corners * view.scale), detect)
+            blank_the_desk(view.bands)
         if abs(angle := _direction(view.bands, view.scale)) > _SKEW_FOLLOWED:
             view = view._turned(angle, detect)
         return view
