@@ -202,3 +202,12 @@ def test_threads_can_share_a_recognizer(recognizer):
     texts = PAGE.splitlines() * 8
     with ThreadPoolExecutor(6) as pool:
         assert list(pool.map(lambda text: recognizer.read_line(write(text)).text, texts)) == texts
+
+
+@pytest.mark.parametrize("word", ["showman", "harmony", "American"])
+def test_tall_letters_stay_in_a_word_of_tiny_ones(recognizer, word):
+    strokes = write(word)
+    for stroke in strokes:  # ascenders and tails three times as long
+        stroke[:, 1] += 2 * (stroke[:, 1] - stroke[:, 1].clip(10, 30))
+    page = recognizer.read(strokes).pages[0]
+    assert (len(page.lines), page.set_aside) == (1, ())

@@ -14,6 +14,7 @@ from inkread.decoding.reading import Reading
 from inkread.document import Line, Page, Paragraph
 from inkread.ink import Box, Floats, Ink, rotation
 from inkread.layout import ink_lines
+from inkread.layout.direction import writing_direction
 from inkread.layout.erasers import visible_strokes
 from inkread.layout.order import paragraphs
 from inkread.line_reading import TWINS, LineReading
@@ -73,7 +74,7 @@ def _in_ink(sheet: Sheet, reading: LineReading) -> tuple[list[_Found], float]:
     ink = sheet.ink.take(strokes)
     lines, turn = ink_lines.find_lines(ink, 0.0)
     # The pen also moves down the page in a list of short words, so a turn must read better.
-    if quarters := round(ink_lines.writing_direction(ink) / _QUARTER):
+    if quarters := round(writing_direction(ink) / _QUARTER):
         turned = ink_lines.find_lines(ink, quarters * _QUARTER)
         upright, other = (
             _legibility(reading.setup.team, ink, *layout) for layout in ((lines, turn), turned)
@@ -162,7 +163,11 @@ def _is_writing(line: Line, reading: Reading) -> bool:
     """A doodle reads as a few doubtful characters. Bad handwriting reads as many, and is kept."""
     letters = sum(map(str.isalnum, line.text))
     surest = max(word.confidence for word in line.words)
-    return letters > 0 and (reading.fit > -1.7 or (letters > 5 and surest > 0.3) or letters > 12)
+    return letters > 0 and (
+        reading.fit > (-2.2 if letters > 1 else -1.5)
+        or (letters > 5 and surest > 0.3)
+        or letters > 12
+    )
 
 
 def _sizes(lines: dict[int, Line], turn: float) -> dict[int, bool]:

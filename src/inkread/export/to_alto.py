@@ -1,4 +1,4 @@
-"""ALTO 4.4."""
+"""ALTO 4.3."""
 
 from inkread.document import Document
 from inkread.export.grid import Grid
