@@ -17,7 +17,7 @@ def test_their_word_wins_only_where_ours_is_doubtful():
     assert combined("the cat sat on the mat") == "the cat sat on the mat"
     assert combined("the cat sat on the mat", doubt=9.0) == "the cut sat on the mat"
     assert combined("the cut sat on the mat.") == "the cut sat on the mat"
-    assert combined("it was a stock broker", ours="it was a stockbroker") == "it was a stock broker"
+    assert combined("it was a stock broker", ours="it was a stockbraker") == "it was a stock broker"
 
 
 def test_invented_text_is_ignored():

@@ -190,6 +190,7 @@ def test_any_finite_strokes_are_read_without_a_crash(recognizer, strokes):
         ([(0, 0), (1, 1)], "stroke 0 is not a sequence"),
         ([[("a", "b")]], "stroke 0 is not a sequence"),
         (None, "list of strokes"),
+        (np.zeros((9, 9, 3), np.uint8), "looks like a picture"),
     ],
 )
 def test_bad_strokes_are_refused(recognizer, strokes, cause):

@@ -128,10 +128,18 @@ def test_one_wrong_correction_spoils_nothing(folder):
     assert mine.read(write(PAGE, seed=5)).text == PAGE
 
 
-def test_teaching_the_same_ink_again_replaces_its_text(mine):
+def test_teaching_the_same_ink_again_counts_until_it_is_undone(mine):
     mine.learn(write("bread"), "broad")
-    mine.learn(write("bread"), "bread")
-    assert [entry.text for entry in mine.profile.store.entries()] == ["bread"]
+    again = mine.learn(write("bread"), "bread")
+    assert mine.read_line(write("bread")).text == "bread"
+    mine.forget(again)
+    assert mine.read_line(write("bread")).text == "broad"
+
+
+def test_a_full_stop_that_was_typed_but_not_written_teaches_nothing(mine):
+    for text in ("some bread", "the garden", "call home"):
+        mine.learn(write(text), f"{text}.")
+    assert mine.read(write(PAGE, seed=5)).text == PAGE
 
 
 def test_learning_needs_a_profile_with_a_sound_name(recognizer, home):

@@ -67,6 +67,10 @@ class Ink:
         """Check a caller's strokes. Empty ones are dropped; the indices say which were kept."""
         if isinstance(strokes, str | bytes) or not isinstance(strokes, Iterable):
             raise InkreadError(f"expected a list of strokes, not {type(strokes).__name__}")
+        if isinstance(strokes, np.ndarray) and strokes.dtype == np.uint8:
+            raise InkreadError(
+                "an array of bytes looks like a picture: pass PIL.Image.fromarray(it)"
+            )
         arrays = [_points(stroke, number) for number, stroke in enumerate(strokes)]
         kept = [number for number, array in enumerate(arrays) if len(array)]
         ink = cls.of([arrays[number] for number in kept])

@@ -91,7 +91,7 @@ def export(target: Path, corpus: bool, profile: str | Path) -> None:
     from inkread.files import write_atomically
     from inkread.ink import Ink
 
-    entries = {entry.id: entry for entry in store.entries()}
+    entries = {entry.id: entry for entry in store.entries(current=True)}
     by_kind: dict[str, list[Sample]] = {}
     for number, writing in store.writings(entries).items():
         written = writing if isinstance(writing, Ink) else Image.fromarray(writing)

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from inkread.alphabet import BLANK, LABEL_COUNT, encode
+from inkread.alphabet import BLANK, LABEL_COUNT, Labels, encode
 from inkread.ink import Indices
 from inkread.language.building import Recipe, build
 from inkread.language.model import LINE_CAPITALS
@@ -32,8 +32,9 @@ _MOST_FRAMES = 600
 _SHARPNESS = 2.3
 _PULL = 20.0
 """The most that one frame can move a logit, which also bounds the harm of a wrong correction."""
-_STRANGE_PULL = 150.0
-"""The same for a frame in which the reader saw nothing like the letter, in either case."""
+_DOUBTED_PULL, _CONFIRMED_PULL = 6.0, 150.0
+"""The same where the reader saw nothing like the character. Once, that may be a wrong correction;
+in two samples, it is a form of the user's own."""
 _STEPS = 24
 _OWN_WORDS = Recipe(character_order=4, word_order=2)
 _MOST_CHARACTERS = 80_000
@@ -48,7 +49,7 @@ class _Memory:
     corrections: Singles
 
     @classmethod
-    def fit(cls, frames: np.ndarray, taught: str) -> _Memory:
+    def fit(cls, frames: np.ndarray, taught: str, confirmed: Labels) -> _Memory:
         frames = frames[_most_telling(frames)]
         features = frames["features"].astype(np.float32) / np.float32(FEATURE_SCALE)
         centre = features.sum(axis=0) / np.float32(len(features) + 20)
@@ -60,12 +61,8 @@ class _Memory:
         labels = np.union1d(targets, np.flatnonzero(logs.max(axis=0) > -3))
 
         kernel, wanted = _kernel(keys, keys), (targets[:, None] == labels).astype(np.float32)
-        other_case = logs[
-            np.arange(len(logs)),
-            encode("".join(c.swapcase() if c.isascii() else c for c in spelled), taught),
-        ]
-        strange = (frames["loss"] > 6) & (other_case < -5) & (frames["character"] > 32)
-        pull = np.where(strange, _STRANGE_PULL, _PULL).astype(np.float32)[:, None]
+        misses = np.where(np.isin(targets, confirmed), _CONFIRMED_PULL, _DOUBTED_PULL)
+        pull = np.where(_is_strange(frames), misses, _PULL).astype(np.float32)[:, None]
         logs, corrections = logs[:, labels], np.zeros_like(wanted)
         for step in range(_STEPS):
             now = _softmax(logs + kernel @ corrections)
@@ -83,16 +80,23 @@ class _Memory:
 
 
 class Adaptation:
-    def __init__(self, texts: Sequence[str], frames: np.ndarray) -> None:
+    def __init__(self, texts: Sequence[str], lessons: Sequence[np.ndarray]) -> None:
         """From all confirmed texts and the frames of some samples, both oldest first."""
         self.taught = foreign_characters(texts)
+        frames = np.concatenate(lessons)
+        sample = np.repeat(np.arange(len(lessons)), [len(lesson) for lesson in lessons])
+        strange = np.unique(
+            np.column_stack([frames["character"], sample])[_is_strange(frames)], axis=0
+        )
+        characters, samples = np.unique(strange[:, 0], return_counts=True)
+        self._strange = encode(
+            "".join(map(chr, characters[samples > 1].tolist())) + self.taught, self.taught
+        )
         self._memories = {
-            reader: _Memory.fit(own, self.taught)
+            reader: _Memory.fit(own, self.taught, self._strange)
             for number, reader in enumerate(READERS)
             if len(own := frames[frames["reader"] == number])
         }
-        strange = np.unique(frames["character"][(frames["loss"] > 6) & (frames["character"] > 32)])
-        self._strange = encode("".join(map(chr, strange.tolist())), self.taught)
         recent = "\n".join(texts)[-_MOST_CHARACTERS:]
         plain = recent.translate(dict.fromkeys(map(ord, self.taught), " "))
         self.pack = Pack.of(build(plain.split("\n"), _OWN_WORDS)) if WORD.search(plain) else None
@@ -116,6 +120,10 @@ class Adaptation:
                 probabilities[:, :LABEL_COUNT]
             )
         return replace(scores, probabilities=probabilities)
+
+
+def _is_strange(frames: np.ndarray) -> np.ndarray:
+    return (frames["strangeness"] > 5) & (frames["character"] > ord(" "))
 
 
 def _most_telling(frames: np.ndarray) -> Indices:

@@ -65,7 +65,7 @@ class Coverage:
     def of_profile(cls, reader: PenReader, store: Store) -> Coverage:
         texts = {
             entry.id: entry.text
-            for entry in store.entries()[-_MOST_SAMPLES:]
+            for entry in store.entries(current=True)[-_MOST_SAMPLES:]
             if entry.kind == "ink"
         }
         return cls.of(

@@ -39,6 +39,7 @@ def frame_type(features: int) -> np.dtype:
             ("reader", "u1"),
             ("character", "<u4"),
             ("loss", "<f2"),
+            ("strangeness", "<f2"),  # the loss if either case would do
             ("logs", "u1", LABEL_COUNT),
             ("features", "i1", features),
         ]
@@ -85,12 +86,21 @@ def _frames(scores: Scores, text: str) -> np.ndarray:
     assert scores.features is not None
     probabilities = scores.probabilities
     frames = np.zeros(len(probabilities), frame_type(scores.features.shape[1]))
-    right = probabilities[:, BLANK].copy()
+    right, either = probabilities[:, BLANK].copy(), np.ones(len(probabilities))
     for character, (first, last) in zip(text, place_text(scores, text).tolist(), strict=True):
+        own = probabilities[first : last + 1]
+        if not can_spell(character):
+            right[first : last + 1] = either[first : last + 1] = 0
+        elif character.isalnum() or character == " " or own[:, BLANK].min() < 0.8:
+            label, other = encode(character + character.swapcase()[0])
+            right[first : last + 1], either[first : last + 1] = (
+                own[:, label],
+                own[:, label] + own[:, other],
+            )
+        else:  # a full stop that was typed but not written would come to end every word
+            continue
         frames["character"][first : last + 1] = ord(character)
-        right[first : last + 1] = (
-            probabilities[first : last + 1, encode(character)[0]] if can_spell(character) else 0
-        )
+    frames["strangeness"] = -np.log(either + FLOOR)
     frames["reader"], frames["loss"] = READERS.index(scores.reader), -np.log(right + FLOOR)
     frames["logs"] = (np.log(probabilities + FLOOR) * LOG_SCALE).round().clip(0, 255)
     frames["features"] = (scores.features * FEATURE_SCALE).round().clip(-127, 127)

@@ -90,7 +90,7 @@ class Profile:
             }
         )
         frames = [self._lessons[key] for key in sorted(self._lessons)]
-        return Adaptation(texts, np.concatenate(frames)) if frames else None
+        return Adaptation(texts, frames) if frames else None
 
     def _remember(self, lessons: dict[tuple[int, str], np.ndarray]) -> None:
         self._lessons |= lessons

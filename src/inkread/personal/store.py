@@ -29,18 +29,21 @@ _SCHEMA = Schema(
     version=1,
     tables=(
         """CREATE TABLE samples (
-            id INTEGER PRIMARY KEY AUTOINCREMENT, digest TEXT NOT NULL UNIQUE, added TEXT NOT NULL,
+            id INTEGER PRIMARY KEY AUTOINCREMENT, digest TEXT NOT NULL, added TEXT NOT NULL,
             text TEXT NOT NULL, misread TEXT NOT NULL, surprise REAL NOT NULL, kind TEXT NOT NULL
         )""",
+        "CREATE INDEX samples_by_digest ON samples (digest)",
         "CREATE TABLE writings (id INTEGER PRIMARY KEY, data BLOB NOT NULL)",
         # Only a cache: what one set of networks made of a sample.
         "CREATE TABLE lessons (id INTEGER PRIMARY KEY, networks TEXT NOT NULL, data BLOB NOT NULL)",
     ),
 )
 _RECENT, _SURPRISING = 250, 250
+# Where the same writing was taught again, the latest text counts, until it is forgotten.
+_CURRENT = "samples WHERE id IN (SELECT max(id) FROM samples GROUP BY digest)"
 _WORKING_SET = f"""
-    SELECT id FROM (SELECT id FROM samples ORDER BY id DESC LIMIT {_RECENT}) UNION
-    SELECT id FROM (SELECT id FROM samples ORDER BY surprise DESC, id DESC LIMIT {_SURPRISING})"""
+    SELECT id FROM (SELECT id FROM {_CURRENT} ORDER BY id DESC LIMIT {_RECENT}) UNION
+    SELECT id FROM (SELECT id FROM {_CURRENT} ORDER BY surprise DESC, id DESC LIMIT {_SURPRISING})"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,11 +92,12 @@ class Store:
             return ()
         return status.st_ino, status.st_size, status.st_mtime_ns
 
-    def entries(self) -> list[Entry]:
-        """Oldest first."""
+    def entries(self, *, current: bool = False) -> list[Entry]:
+        """Oldest first. `current` leaves out those whose writing was taught again later."""
+        samples = _CURRENT if current else "samples"
         with self._open() as database:
             rows = database.execute(
-                "SELECT id, added, text, misread, surprise, kind FROM samples ORDER BY id"
+                f"SELECT id, added, text, misread, surprise, kind FROM {samples} ORDER BY id"
             )
             return [Entry(*row) for row in rows]
 
@@ -105,24 +109,12 @@ class Store:
         return {number: self._unpack(number, *rest) for number, *rest in rows}
 
     def add(self, samples: Sequence[tuple[Ink | Grey, str, str, float]]) -> list[int]:
-        """Store each writing with its text, misreading and surprise: all of them, or none.
-
-        The same writing taught again replaces its earlier text.
-        """
+        """Store each writing with its text, misreading and surprise: all of them, or none."""
         ids, now = [], datetime.now(UTC).isoformat(timespec="seconds")
         with self._open(write=True) as database:
             for writing, text, misread, surprise in samples:
                 kind, data = _pack(writing)
                 digest = hashlib.sha256(data).hexdigest()
-                _delete(
-                    database,
-                    [
-                        old
-                        for (old,) in database.execute(
-                            "SELECT id FROM samples WHERE digest = ?", [digest]
-                        )
-                    ],
-                )
                 row = database.execute(
                     "INSERT INTO samples VALUES (NULL, ?, ?, ?, ?, ?, ?)",
                     [digest, now, text, misread, surprise, kind],
@@ -137,7 +129,8 @@ class Store:
             raise InkreadError(f"{self.path}: there is no sample {min(missing)}")
         if ids:
             with self._open(write=True) as database:
-                _delete(database, ids)
+                for table in ("samples", "writings", "lessons"):
+                    database.executemany(f"DELETE FROM {table} WHERE id = ?", [[n] for n in ids])
 
     def state(
         self, networks: str, known: Callable[[int], bool]
@@ -147,7 +140,9 @@ class Store:
         Those are the latest and the most surprising. A lesson is None if `known` or not cached.
         """
         with self._open() as database:
-            texts = [text for (text,) in database.execute("SELECT text FROM samples ORDER BY id")]
+            texts = [
+                text for (text,) in database.execute(f"SELECT text FROM {_CURRENT} ORDER BY id")
+            ]
             working = {}
             for number, text in database.execute(
                 f"SELECT id, text FROM samples WHERE id IN ({_WORKING_SET})"
@@ -170,7 +165,7 @@ class Store:
             database.execute(f"DELETE FROM lessons WHERE id NOT IN ({_WORKING_SET})")
 
     def copy_from(self, other: Store) -> int:
-        """Add another profile's samples, but not its cache. Returns how many there were."""
+        """Add those of another profile's samples that this one lacks, and return how many."""
         if not other.path.is_file():
             raise InkreadError(f"{other.path}: no such file")
         entries = other.entries()
@@ -181,9 +176,14 @@ class Store:
             raise InkreadError(
                 f"{other.path}: the profile is damaged: a sample lacks its writing or text"
             )
-        return len(
-            self.add([(writings[e.id], e.text, str(e.misread), e.surprise) for e in entries])
-        )
+        with self._open() as database:
+            held = set(database.execute("SELECT digest, text FROM samples"))
+        new = [
+            e
+            for e in entries
+            if (hashlib.sha256(_pack(writings[e.id])[1]).hexdigest(), e.text) not in held
+        ]
+        return len(self.add([(writings[e.id], e.text, str(e.misread), e.surprise) for e in new]))
 
     def _open(self, *, write: bool = False) -> AbstractContextManager[sqlite3.Connection]:
         return transaction(self.path, _SCHEMA, write=write)
@@ -214,8 +214,3 @@ def _pack(writing: Ink | Grey) -> tuple[str, bytes]:
 
     Image.fromarray(writing).save(file := io.BytesIO(), "PNG", compress_level=3)
     return "picture", file.getvalue()
-
-
-def _delete(database: sqlite3.Connection, ids: Sequence[int]) -> None:
-    for table in ("samples", "writings", "lessons"):
-        database.executemany(f"DELETE FROM {table} WHERE id = ?", [[number] for number in ids])

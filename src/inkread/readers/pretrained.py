@@ -55,7 +55,7 @@ class NeuralLanguageModel:
         """Of each text after the context, apart from a term that is the same for all."""
         tokenizer, model = self._parts
         # A line mostly starts inside a sentence, where no capital is expected.
-        opening = " ".join(context.split(" ")[-16:]) if context.strip() else "... "
+        opening = " ".join(context.split(" ")[-9:]) if context.strip() else "... "
         rows = [tokenizer(opening + text)["input_ids"] for text in texts]
         alike = takewhile(lambda tokens: len(set(tokens)) == 1, zip(*rows, strict=False))
         shared = max(len(list(alike)) - 1, 0)
@@ -63,11 +63,7 @@ class NeuralLanguageModel:
         ids = tokenizer("a", return_tensors="pt")["input_ids"].new_tensor(
             [row + row[-1:] * (longest - len(row)) for row in rows]
         )
-        memory = None
-        if shared:  # what all texts have in common is run once
-            memory = model(ids[:1, :shared], use_cache=True, logits_to_keep=1).past_key_values
-            memory.batch_repeat_interleave(len(rows))
-        logits = model(ids[:, shared:-1], past_key_values=memory).logits
+        logits = model(ids[:, :-1], logits_to_keep=longest - 1 - shared).logits
         logs = logits.log_softmax(dim=2).gather(2, ids[:, shared + 1 :, None])[..., 0].numpy()
         return np.array([logs[at, : len(row) - shared - 1].sum() for at, row in enumerate(rows)])
 
