@@ -15,6 +15,8 @@ from functools import cache, partial
 from itertools import product
 from pathlib import Path
 
+from rapidfuzz.distance import Levenshtein
+
 from benchmarks.sets import CORPUS, cases, cer, measure, table
 from inkread import Recognizer
 from inkread.decoding.voting import Decoder
@@ -81,7 +83,7 @@ def models() -> None:
         """A weaker model needs other weights, or the comparison would be unfair to it."""
         grid = (
             replace(FOR_INK, language=a, character_bonus=a * b)
-            for a, b in product((0.25, 0.45, 0.7), (2.5, 3.5))
+            for a, b in product((0.3, 0.6, 0.9), (2.5, 3.5))
         )
         return min(grid, key=lambda weights: Rates.of(decoded(Decoder(model, weights), 8)).cer)
 
@@ -130,18 +132,35 @@ def models() -> None:
 
 def unknown() -> None:
     known = set(find_pack("en").vocabulary())
-    words = [
-        case
-        for case in cases("unipen-words")
-        if any(w.isalpha() and w not in known for w in WORD.findall(case.text.lower()))
-    ]
-    table(
-        ["language", "words outside the vocabulary", "CER"],
-        (
-            [language, len(words), cer(measure(words, partial(read_case, Recognizer(language)))[0])]
-            for language in (None, "en")
-        ),
-    )
+
+    def strangers(text: str) -> list[range]:
+        found = WORD.finditer(text)
+        return [
+            range(*word.span())
+            for word in found
+            if word[0].isalpha() and word[0].lower() not in known
+        ]
+
+    def row(name: str) -> list[object]:
+        samples, errors = [case for case in cases(name) if strangers(case.text)], []
+        for language in (None, "en"):
+            outcomes, _ = measure(samples, partial(read_case, Recognizer(language)))
+            edits = (
+                (o, edit) for o in outcomes for edit in Levenshtein.editops(o.expected, o.text)
+            )
+            errors.append(
+                sum(
+                    any(
+                        w.start <= edit.src_pos <= w.stop - (edit.tag != "insert")
+                        for w in strangers(o.expected)
+                    )
+                    for o, edit in edits
+                )
+            )
+        return [name, sum(len(strangers(case.text)) for case in samples), *errors]
+
+    header = ["set", "unknown words", "character errors in them, no language", "English"]
+    table(header, map(row, ("iam-ondb-lines", "unipen-words", "iam-lines")))
 
 
 def hints() -> None:

@@ -24,13 +24,14 @@ from inkread.recognizer import line_picture
 
 # Each set with its language and every how-manyth sample is used.
 SETS = {
-    "ink": [("iam-ondb-lines", "en", 2), ("unipen-words", "en", 8)],
+    "ink": [("iam-ondb-lines", "en", 2), ("unipen-words", "en", 6)],
     "pictures": [("iam-lines", "en", 2), ("dhsd-words", "de", 3)],
 }
 STEPS = {
     "language": 0.06,
     "character_bonus": 0.3,
     "space_bonus": 0.6,
+    "clarity_bonus": 1.0,
     "second_reader": 0.2,
     "self_assurance": 2.0,
 }
@@ -60,7 +61,7 @@ def errors(scored: Scored, weights: Weights) -> int:
 def tune(scored: Scored, weights: Weights) -> Weights:
     least = errors(scored, weights)
     print(least, "errors at the start", flush=True)
-    for name, step in STEPS.items():
+    for name, step in 2 * [*STEPS.items()]:
         for change in (step, -step):
             start = least
             while (

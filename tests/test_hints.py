@@ -98,6 +98,7 @@ def test_a_choice_comes_back_as_it_was_given(recognizer):
 def test_confidence_says_when_nothing_allowed_fits(recognizer, hint):
     line = recognizer.read_line(write("garden"), **hint)
     assert line.text
+    assert recognizer.read(write("garden"), **hint).text == line.text
     assert line.confidence < 0.02
     assert (
         line.text in hint["choices"]

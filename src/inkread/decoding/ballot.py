@@ -73,7 +73,8 @@ def count_votes(
         # A reader with too few frames for a text counts against it, but has no veto.
         bounded = [max(log, -30.0 - 2.5 * len(text)) for log in logs]
         shapes = sum(map(float.__mul__, weights, bounded))
-        rows.append((text, bounded, shapes, language, shapes + prior))
+        clear = beam.clarity_bonus * math.exp(shapes / 2)
+        rows.append((text, bounded, shapes, language, shapes + prior + clear))
     rows.sort(key=lambda row: -row[-1])
     return Ballot(*map(list, zip(*rows, strict=True)))
 

@@ -22,8 +22,16 @@ class Evidence(NamedTuple):
 
 
 # A logistic regression. `python -m benchmarks.calibration --fit` finds these numbers.
-_WEIGHTS = Evidence(0.6, 1.0, 0.0, 1.0, 0.1, 0.0, -0.5)
-_BIAS = 0.8
+_WEIGHTS = Evidence(
+    odds=0.378,
+    fit=0.402,
+    worst_fit=0.012,
+    borders=0.246,
+    expectedness=0.704,
+    length=-0.252,
+    signs=-1.032,
+)
+_BIAS = 2.113
 
 
 def confidence(evidence: Evidence) -> float:

@@ -33,12 +33,19 @@ class Panel:
             taught,
         )
         self.before = start(self.mixture, context)
-        bonus, space_bonus = (
-            (weights.character_bonus, weights.space_bonus) if model.packs else (0.0, 0.0)
+        self.beam = Beam(
+            weights.language,
+            weights.character_bonus,
+            weights.space_bonus,
+            weights.clarity_bonus,
+            *weights.beam,
         )
-        self.beam = Beam(weights.language, bonus, space_bonus, *weights.beam)
-        if len(automaton.first):
-            self.beam = self.beam._replace(size=48, depth=25.0)
+        if not model.packs:
+            self.beam = self.beam._replace(
+                character_bonus=0.0, space_bonus=0.0, clarity_bonus=0.0, size=16
+            )
+        if len(automaton.first):  # a strict constraint may force letters that the readers doubt
+            self.beam = self.beam._replace(size=48, depth=13.0 if model.packs else 25.0)
         self.readers: list[Scores] = []
         self._trust: list[float] = []
         self._searchers: list[Searcher] = []

@@ -29,6 +29,8 @@ class Beam(NamedTuple):
     """Offsets the language's cost for each character, which would favour dropping them."""
     space_bonus: float
     """The same for a space, which frees the language from a word that it does not know."""
+    clarity_bonus: float
+    """For the vote: what a text gains if the readers are sure of it, however odd its spelling."""
     size: int
     depth: float
     """Prefixes this far behind the best are given up, in natural log units."""
@@ -143,13 +145,14 @@ def _search(
                 best = max(best, stays + sums[node, _PRIOR])
 
             first = automaton.first[state] if constrained else 0
+            # Spares a logarithm for each of the many letters that a constraint may allow.
+            least = math.exp(best - beam.depth - total - sums[node, _PRIOR]) - FLOOR
             for option in range(first, automaton.first[state + 1] if constrained else likely):
                 label = automaton.labels[option] if constrained else letters[option]
-                source = sums[node, _BLANK] if label == last else total
-                hope = source + sums[node, _PRIOR]
-                if (idle and label == SPACE) or hope < best - beam.depth:
+                if now[label] < least or (idle and label == SPACE):
                     continue
-                hope += math.log(now[label] + FLOOR)
+                source = sums[node, _BLANK] if label == last else total
+                hope = source + sums[node, _PRIOR] + math.log(now[label] + FLOOR)
                 if hope > max(best - beam.depth, _NEVER / 2):
                     plan = option * beam.size + at
                     planned = _rank(steps, step_scores, planned, 2 * beam.size, plan, hope)

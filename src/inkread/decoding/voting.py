@@ -6,6 +6,7 @@ of them score every proposal.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -129,7 +130,8 @@ def _constrained(panel: Panel, ballot: Ballot, constraint: Constraint) -> Readin
         }
         others = alternatives_to(word, merged, merged.values())
         words.append(WordReading(word, min(merged[word], 1.0), others, panel.opinions(ballot, own)))
-    fit = ballot.shapes[0] / max(len(spellings[0]), 1)
+    # Writing that breaks the constraint is still writing, and must not be taken for a doodle.
+    fit = free.shapes[0] / (len(free.texts[0]) // 4) if free.texts[0] else -math.inf
     return Reading(
         words,
         alternatives_to(texts[0], texts, parts),

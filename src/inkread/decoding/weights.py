@@ -8,13 +8,14 @@ class Weights:
     language: float
     character_bonus: float
     space_bonus: float
+    clarity_bonus: float
     second_reader: float
     """Against 1 for the first, where both are equally sure of the line."""
     self_assurance: float
     """How fast a reader's say grows with how sure it is of the line."""
     beam: tuple[int, float, float]
     """The size, depth and least probability of the search's `Beam`."""
-    sure: float = 0.98
+    sure: float = 0.95
     """No second reader is asked once the best text has this share of the votes."""
     neural: float = 0.4
     witness: float = 4.0
@@ -22,19 +23,21 @@ class Weights:
 
 
 FOR_INK = Weights(
-    language=0.72,
-    character_bonus=2.5,
-    space_bonus=1.0,
-    second_reader=0.45,
-    self_assurance=3.0,
-    beam=(16, 11.0, 2e-4),
+    language=0.92,
+    character_bonus=3.0,
+    space_bonus=0.6,
+    clarity_bonus=4.3,
+    second_reader=0.65,
+    self_assurance=5.0,
+    beam=(64, 10.2, 1.5e-4),
 )
 # A picture's readers are less sure, and so slow that a wider search adds little to their time.
 FOR_PICTURES = Weights(
-    language=0.75,
-    character_bonus=2.8,
-    space_bonus=1.0,
-    second_reader=1.2,
-    self_assurance=1.0,
-    beam=(48, 16.0, 3e-5),
+    language=0.82,
+    character_bonus=2.95,
+    space_bonus=0.6,
+    clarity_bonus=3.0,
+    second_reader=1.1,
+    self_assurance=2.0,
+    beam=(80, 14.0, 3e-5),
 )

@@ -13,12 +13,12 @@ import numpy as np
 from inkread.alphabet import SPACE
 from inkread.decoding.ballot import Ballot, labels_of, shares
 from inkread.decoding.confidence import Evidence, confidence
-from inkread.decoding.ctc import align
+from inkread.decoding.ctc import align, best_path
 from inkread.decoding.panel import Panel
 from inkread.decoding.reading import WordReading, alternatives_to
 from inkread.ink import Indices
 from inkread.language.model import score
-from inkread.readers.network import Scores
+from inkread.readers.network import Scores, Singles
 
 _NEAR_LINES = 3
 _SETTLED = 0.9  # no other reader need propose where the first gives the word this share
@@ -39,7 +39,7 @@ def word_by_word(
     ).tolist()
 
     beam, row = (
-        panel.beam._replace(size=panel.beam.size * 2 // 3, depth=panel.beam.depth + 3),
+        panel.beam._replace(size=panel.beam.size // 3, depth=panel.beam.depth + 3),
         panel.before.copy(),
     )
     words, gains = [], []
@@ -48,7 +48,7 @@ def word_by_word(
             scores.probabilities[span[at]]
             for scores, span in zip(panel.readers, spans, strict=True)
         ]
-        proposed = [panel.labels(text)]
+        proposed = [panel.labels(text), *filter(None, [_plainest(frames[0])])]
         for reader, span in enumerate(spans):
             found = panel.propose(reader, span[at], row, beam, 7)
             proposed += filter(None, found)
@@ -116,6 +116,12 @@ def _word(
     scale = min(1.0, (1 - sure) / (1 - parts[chosen] + 1e-9))
     others = alternatives_to(text, texts, [min(part * scale, sure) for part in parts])
     return WordReading(text, sure, others, panel.opinions(ballot, texts, spans), evidence)
+
+
+def _plainest(frames: Singles) -> bytes:
+    """What shapes alone say, which the search may have given up for its spelling."""
+    labels = best_path(frames)
+    return labels[labels != SPACE].tobytes()
 
 
 def _spans(gaps: Indices, frames: int) -> list[slice]:

@@ -29,8 +29,8 @@ from inkread.personal.lessons import (
 from inkread.readers.network import Scores, Singles
 
 _MOST_FRAMES = 600
-_SHARPNESS = 2.3
-_PULL = 20.0
+_SHARPNESS = 2.5
+_PULL = 30.0
 """The most that one frame can move a logit, which also bounds the harm of a wrong correction."""
 _DOUBTED_PULL, _CONFIRMED_PULL = 6.0, 150.0
 """The same where the reader saw nothing like the character. Once, that may be a wrong correction;

@@ -64,5 +64,5 @@ def _confusions() -> Singles:
         )
         matrix[label, other_case] = 0.1 if letter.lower() in "cfjkmopsuvwxyz" else 0.01
         if base != label:
-            matrix[base, label] = 0.01
+            matrix[base, label] = 0.025
     return matrix / matrix.sum(axis=1, keepdims=True)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from inkread.document import Document, Page, Word
 
-_LEAST_CONFIDENCE = 0.0005
+_LEAST_CONFIDENCE = 0.00005
 _MOST_READINGS = 7
 _PLAIN = str.maketrans({"ø": "o", "ł": "l", "æ": "ae", "œ": "oe", "'": "", "\u2019": ""})
 
@@ -86,6 +86,6 @@ def _readings(word: Word, following: Word | None) -> list[Reading]:
     for text, confidence, count in options:
         if found := tuple(terms(text)):
             merged[found, count] = min(merged.get((found, count), 0) + confidence, 1.0)
-    return [(list(found), round(sure, 4), count) for (found, count), sure in merged.items()][
+    return [(list(found), round(sure, 5), count) for (found, count), sure in merged.items()][
         :_MOST_READINGS
     ]
