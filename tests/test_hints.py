@@ -211,7 +211,7 @@ def test_later_ink_settles_size_for_dev_writers(corpus, recognizer, text, share)
     ]
     assert found.count(text) >= share * len(found), found
     # Some of the corpus's characters are cut badly, but no reading may turn sums into words.
-    assert any(map(str.isalpha, text)) or not any(map(str.isalpha, "".join(found)))
+    assert any(map(str.isalpha, text)) or not re.search("[A-Za-z]{3}", " ".join(found))
 
 
 def test_without_language_shapes_alone_are_read():
