@@ -277,10 +277,12 @@ def _word(mixture: Mixture, data: Words, row: Floats, at: int, spelling: float) 
     probability, state = follow(data, table, int(row[at + _WORD_STATE]), symbol)
     row[at + _WORD_STATE] = state
 
+    if first == last:  # no vocabulary, and so nothing to add to the spelling
+        return spelling
     share = mixture.spelling_share
     if not known:
         suits = probability / PROBABILITIES[data[layout.SHARES + symbol]]
-        suits *= mixture.unknown_factor if symbol <= tokens.NAME and last > first else 1.0
+        suits *= mixture.unknown_factor if symbol <= tokens.NAME else 1.0
         return spelling * (share + (1 - share) * min(suits, 20.0))
     index, case = low - first, int(abs(row[_CAPITAL])) - 1
     capital = PROBABILITIES[whole(data[last + index // 4]) >> (8 * (index % 4)) & 255]

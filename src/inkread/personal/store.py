@@ -43,7 +43,8 @@ _RECENT, _SURPRISING = 250, 250
 _CURRENT = "samples WHERE id IN (SELECT max(id) FROM samples GROUP BY digest)"
 _WORKING_SET = f"""
     SELECT id FROM (SELECT id FROM {_CURRENT} ORDER BY id DESC LIMIT {_RECENT}) UNION
-    SELECT id FROM (SELECT id FROM {_CURRENT} ORDER BY surprise DESC, id DESC LIMIT {_SURPRISING})"""
+    SELECT id FROM (SELECT id FROM {_CURRENT} ORDER BY surprise DESC, id DESC
+                    LIMIT {_SURPRISING})"""
 
 
 @dataclass(frozen=True, slots=True)
