@@ -61,7 +61,7 @@ def commands(folder: Path) -> None:
         (folder / f"notes/{number}.json").write_text(json.dumps(page))
     Image.open(DEV / "pages/photo-page01.jpg").resize((3000, 4000)).save(folder / "photo.jpg")
     scan = Image.open(DEV / "pages/copiste-0001_2.jpg")
-    for count in (1, 30):
+    for count in (1, 30, 200):
         scan.save(folder / f"{count}.pdf", save_all=True, append_images=[scan] * (count - 1))
 
     def rows() -> Iterator[list[object]]:
@@ -74,6 +74,7 @@ def commands(folder: Path) -> None:
             ("a 12-megapixel photo", "photo.jpg"),
             ("a scanned PDF page", "1.pdf"),
             ("30 of them", "30.pdf"),
+            ("200 of them", "200.pdf"),
         ):
             yield [name, *run("read", folder / file)]
         for jobs in (1, 2):
