@@ -10,6 +10,8 @@ import zipfile
 import numpy as np
 import pikepdf
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from making import moved, path
 
 from inkread import InkreadError
@@ -224,6 +226,22 @@ def test_a_file_that_is_cut_short_is_refused(kind):
     data = FILES[kind]()
     with pytest.raises(InkreadError, match=r"^test: "):
         sheets(data[: len(data) * 2 // 3 + 1])
+
+
+@pytest.mark.parametrize("kind", FILES)
+@given(st.lists(st.tuples(st.floats(0, 1), st.integers(0, 8), st.binary(max_size=8)), max_size=4))
+def test_a_damaged_file_gives_finite_ink_or_an_error_with_its_name(kind, edits):
+    data = FILES[kind]()
+    data = bytearray(data.encode() if isinstance(data, str) else data)
+    for place, length, replacement in edits:
+        start = int(place * len(data))
+        data[start : start + length] = replacement
+    try:
+        pages = sheets(bytes(data))
+    except InkreadError as error:
+        assert str(error).startswith("test: ")  # noqa: PT017 (either outcome is right)
+    else:
+        assert all(np.isfinite(page.ink.points).all() for page in pages)
 
 
 @pytest.mark.parametrize(
