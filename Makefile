@@ -19,6 +19,7 @@ lint: .venv/.testing
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 # Optional: with PyTorch, `make test` also runs the tests of training and of effort="best".
 .PHONY: torch

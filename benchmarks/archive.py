@@ -21,7 +21,7 @@ from PIL import Image
 from benchmarks.sets import DEV, cases, table
 from inkread import Document, Page, Paragraph, Recognizer
 from inkread.evaluation import Case
-from inkread.search.entries import entries, terms
+from inkread.export.to_index import entries, terms
 from inkread.search.index import Index
 from inkread.sheet import Sheet
 

@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 
 from benchmarks.sets import DEV
-from inkread.corpus import read_corpus
+from inkread.formats.corpus import read_corpus
 from inkread.ink import Ink
 from inkread.training.hands import Hand, Piece, gather_hands
 from inkread.training.marks import compose_character

@@ -10,7 +10,7 @@ from importlib.util import find_spec
 
 from benchmarks.sets import DEV, table
 from inkread import SymbolSet
-from inkread.corpus import Sample, read_corpus
+from inkread.formats.corpus import Sample, read_corpus
 
 Classify = Callable[[Sample], str | None]
 

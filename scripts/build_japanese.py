@@ -5,7 +5,7 @@ from pathlib import Path
 
 import wordfreq
 
-from inkread.corpus import read_corpus
+from inkread.formats.corpus import read_corpus
 from inkread.symbols.japanese import MODEL
 from inkread.training.kanji import train_japanese
 

@@ -12,7 +12,7 @@ from inkread.language.building import Recipe, build
 from inkread.language.languages import NAMES
 from inkread.language.pack import SUFFIX, Pack
 from inkread.language.text import read_text, text_files
-from inkread.readers.network import SHIPPED_MODELS
+from inkread.model_files import SHIPPED_MODELS
 
 # All models together may take 70 MB. The languages with the most text get the most of it.
 RECIPES = {

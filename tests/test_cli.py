@@ -11,8 +11,8 @@ import pytest
 
 from inkread.batch.jobs import INDEX, Settings
 from inkread.batch.workers import run
-from inkread.corpus import Sample, corpus_bytes
 from inkread.demo import write
+from inkread.formats.corpus import Sample, corpus_bytes
 from inkread.ink import Ink
 from inkread.search.index import Index
 

@@ -18,10 +18,10 @@ from making import PAGE, moved, picture
 from test_formats import annotated_pdf, xournal
 
 from inkread import Document, InkreadError, Line, Page, Paragraph
-from inkread.assembly import typed_line
 from inkread.demo import write
 from inkread.export import SUFFIXES, export
 from inkread.ink import Box
+from inkread.pipeline.assembly import typed_line
 from inkread.sheet import Sheet, TypedText
 
 HOSTILE = '<script>alert("x")</script> & ]]>'

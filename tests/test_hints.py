@@ -13,7 +13,7 @@ from inkread.alphabet import LABEL_COUNT, encode
 from inkread.demo import write
 from inkread.language.automata import advance, from_pattern
 from inkread.language.hints import FIELDS, Hints
-from inkread.line_reading import LineReading, Setup
+from inkread.pipeline.line import LineReading, Setup
 from inkread.readers.network import Scores
 
 

@@ -18,7 +18,7 @@ from inkread.language.model import LanguageModel
 from inkread.language.pack import Pack
 from inkread.language.table import follow, pack_table, unpack_table
 from inkread.language.tokens import END, SPECIAL_WORDS, START
-from inkread.readers.network import SHIPPED_MODELS
+from inkread.model_files import SHIPPED_MODELS
 
 streams = st.lists(st.integers(0, 4), min_size=1, max_size=300).map(np.array)
 

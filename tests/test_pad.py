@@ -11,8 +11,8 @@ from benchmarks import browser as driving
 from benchmarks.browser import Server, placed, replay
 from benchmarks.sets import cases
 from inkread import SymbolSet
-from inkread.corpus import read_corpus
 from inkread.demo import write
+from inkread.formats.corpus import read_corpus
 from inkread.ink import Ink
 
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect

@@ -11,13 +11,13 @@ import pytest
 from making import PAGE, line_picture, moved, path
 
 from inkread import InkreadError, Recognizer
-from inkread.corpus import read_corpus
 from inkread.demo import write
+from inkread.formats.corpus import read_corpus
 from inkread.ink import Ink
+from inkread.model_files import SHIPPED_MODELS
 from inkread.personal.coverage import Coverage
 from inkread.personal.store import Store
 from inkread.readers.levelling import level
-from inkread.readers.network import SHIPPED_MODELS
 
 LEARNER = """
 import sys

@@ -17,8 +17,8 @@ from test_pictures import saved
 
 from benchmarks.browser import Server
 from inkread import server as package
-from inkread.corpus import read_corpus
 from inkread.demo import write
+from inkread.formats.corpus import read_corpus
 from inkread.server.app import create_app
 from inkread.server.service import Service
 

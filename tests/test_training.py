@@ -7,10 +7,10 @@ import pytest
 
 from inkread import Recognizer
 from inkread.alphabet import ALPHABET
-from inkread.corpus import Sample, corpus_bytes, read_corpus
 from inkread.demo import write
+from inkread.formats.corpus import Sample, corpus_bytes, read_corpus
 from inkread.ink import Ink
-from inkread.readers.network import SHIPPED_MODELS
+from inkread.model_files import SHIPPED_MODELS
 from inkread.training.composer import Composer
 from inkread.training.distort import reshape, rewrite
 from inkread.training.hands import gather_hands

@@ -11,10 +11,10 @@ from PIL.Image import Image
 from rapidfuzz.distance import Levenshtein
 
 from inkread.alphabet import tidy
-from inkread.corpus import read_corpus
 from inkread.errors import InkreadError
 from inkread.files import read_utf8
 from inkread.formats import SUFFIXES
+from inkread.formats.corpus import read_corpus
 from inkread.ink import Ink
 from inkread.recognizer import Recognizer, sheets_of
 from inkread.sheet import Sheet

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from inkread.errors import InkreadError
 
 Floats = NDArray[np.float64]
+Singles = NDArray[np.float32]
 Indices = NDArray[np.int64]
 Strokes = Iterable[ArrayLike]
 """Strokes as callers give them: each a sequence of `(x, y)` or `(x, y, t)` points."""

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Literal, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from inkread import box_reading
 from inkread.document import Document, Line, Page, Word
 from inkread.errors import InkreadError
 from inkread.formats import read_sheets
@@ -21,8 +20,9 @@ from inkread.formats.source import Source
 from inkread.ink import Ink, Strokes
 from inkread.language.hints import HintArguments, Hints
 from inkread.language.languages import Languages, LanguageSetting
-from inkread.line_reading import LineReading, Setup
-from inkread.page_reading import read_page
+from inkread.pipeline import form
+from inkread.pipeline.line import LineReading, Setup
+from inkread.pipeline.page import read_page
 from inkread.readers.levelling import level
 from inkread.readers.team import Team
 from inkread.sheet import Grey, Sheet
@@ -100,17 +100,17 @@ class Recognizer:
     ) -> Line:
         """Read strokes or a PIL image known to be one line. `boxes` hold one character each."""
         reading = self._reading(hints)
-        cells = None if boxes is None else box_reading.checked_boxes(boxes)
+        cells = None if boxes is None else form.checked_boxes(boxes)
         if _is_image(source):
             picture = line_picture(source)
             if cells is not None:
-                return box_reading.read_picture(reading, picture, cells)
+                return form.read_picture(reading, picture, cells)
             return reading.read_picture(picture, np.asarray)[0]
         sheet = Sheet.of_points(source)
         if not len(sheet.ink):
             return Line()
         if cells is not None:
-            return box_reading.read_ink(reading, sheet.ink, sheet.numbers, cells)
+            return form.read_ink(reading, sheet.ink, sheet.numbers, cells)
         return reading.read_ink(sheet.ink, sheet.numbers)[0]
 
     def with_language(self, language: LanguageSetting) -> Recognizer:

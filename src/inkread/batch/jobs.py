@@ -72,7 +72,7 @@ def convert(source: Source, settings: Settings) -> bytes | InkreadError:
     try:
         document = settings.load().read(source, **settings.hints)
         if settings.format == INDEX:
-            from inkread.search.entries import entries
+            from inkread.export.to_index import entries
 
             return entries(document)
         from inkread.export import export

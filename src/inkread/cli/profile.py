@@ -87,8 +87,8 @@ def export(target: Path, corpus: bool, profile: str | Path) -> None:
 
     from PIL import Image
 
-    from inkread.corpus import Sample, corpus_bytes
     from inkread.files import write_atomically
+    from inkread.formats.corpus import Sample, corpus_bytes
     from inkread.ink import Ink
 
     entries = {entry.id: entry for entry in store.entries(current=True)}

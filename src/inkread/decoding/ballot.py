@@ -12,9 +12,8 @@ from inkread.alphabet import SPACE, Labels
 from inkread.compiled import compiled
 from inkread.decoding.ctc import log_likelihoods
 from inkread.decoding.search import Beam
-from inkread.ink import Floats, Indices
+from inkread.ink import Floats, Indices, Singles
 from inkread.language.model import ROW, Mixture, score
-from inkread.readers.network import Singles
 
 
 class Ballot(NamedTuple):

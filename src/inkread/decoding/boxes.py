@@ -7,7 +7,8 @@ import numpy as np
 
 from inkread.alphabet import BLANK, SPACE
 from inkread.decoding.ctc import log_likelihoods
-from inkread.readers.network import Scores, Singles
+from inkread.ink import Singles
+from inkread.readers.network import Scores
 
 
 def one_character(probabilities: Singles) -> Singles:

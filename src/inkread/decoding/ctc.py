@@ -7,8 +7,7 @@ from numpy.typing import NDArray
 
 from inkread.alphabet import BLANK, Labels
 from inkread.compiled import compiled
-from inkread.ink import Floats, Indices
-from inkread.readers.network import Singles
+from inkread.ink import Floats, Indices, Singles
 
 FLOOR = 1e-7
 """Added to every probability: no reader is sure enough to rule a letter out altogether."""

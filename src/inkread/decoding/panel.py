@@ -11,10 +11,10 @@ from inkread.decoding.ctc import log_likelihoods
 from inkread.decoding.search import Beam, Searcher
 from inkread.decoding.weights import Weights
 from inkread.document import Alternative
-from inkread.ink import Floats
+from inkread.ink import Floats, Singles
 from inkread.language.automata import Automaton
 from inkread.language.model import LanguageModel, start
-from inkread.readers.network import Scores, Singles
+from inkread.readers.network import Scores
 
 
 class Panel:

@@ -10,10 +10,9 @@ import numpy as np
 from inkread.alphabet import BLANK, SPACE, Labels
 from inkread.compiled import compiled, whole
 from inkread.decoding.ctc import FLOOR
-from inkread.ink import Floats, Indices
+from inkread.ink import Floats, Indices, Singles
 from inkread.language.automata import Automaton, shortest_ending
 from inkread.language.model import ROW, SCORE, Mixture, end_line, step
-from inkread.readers.network import Singles
 
 # Each prefix that the search has met is a node of a tree.
 _PARENT, _LABEL, _LENGTH, _STATE, _CHILD, _SIBLING, _FRAME, _LINKS = range(8)

@@ -16,9 +16,9 @@ from inkread.decoding.confidence import Evidence, confidence
 from inkread.decoding.ctc import align, best_path
 from inkread.decoding.panel import Panel
 from inkread.decoding.reading import WordReading, alternatives_to
-from inkread.ink import Indices
+from inkread.ink import Indices, Singles
 from inkread.language.model import score
-from inkread.readers.network import Scores, Singles
+from inkread.readers.network import Scores
 
 _NEAR_LINES = 3
 _SETTLED = 0.9  # no other reader need propose where the first gives the word this share

@@ -11,7 +11,7 @@ from pathlib import Path
 from inkread.errors import InkreadError
 from inkread.language.model import MOST_PACKS, LanguageModel
 from inkread.language.pack import SUFFIX, Pack
-from inkread.readers.network import SHIPPED_MODELS
+from inkread.model_files import SHIPPED_MODELS
 
 LanguageSetting = str | Path | Sequence[str | Path] | None
 

@@ -3,8 +3,7 @@
 import cv2
 import numpy as np
 
-from inkread.readers.network import open_network
-from inkread.readers.rapidocr_models import as_input, model_file
+from inkread.model_files import open_network, pp_ocr_file, pp_ocr_input
 
 _PIXELS = 400_000
 _MOST_PIXELS = 2_000_000
@@ -13,7 +12,7 @@ _THINNEST, _THICKEST = 5.0, 32.0
 
 class Detector:
     def __init__(self) -> None:
-        self._session = open_network(model_file("det"))
+        self._session = open_network(pp_ocr_file("det"))
 
     def __call__(self, picture: np.ndarray) -> np.ndarray:
         """A mask, smaller than the picture, at a scale at which the bands are well apart."""
@@ -39,7 +38,7 @@ class Detector:
         while picture.shape[1] >= 2 * columns and picture.shape[0] >= 2 * rows:
             picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         small = cv2.resize(picture, (columns, rows), interpolation=cv2.INTER_AREA)
-        chances = self._session.run(None, {"x": as_input(small)})[0][0, 0]
+        chances = self._session.run(None, {"x": pp_ocr_input(small)})[0][0, 0]
         return (chances > 0.4).astype(np.uint8)
 
 

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from inkread.ink import Floats
+from inkread.layout.darkness import darkness
 from inkread.layout.ruling import without_rules
-from inkread.readers.picture_features import darkness
 from inkread.sheet import Grey
 
 _ROWS = 88

@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from inkread.alphabet import BLANK, LABEL_COUNT, Labels, encode
-from inkread.ink import Indices
+from inkread.ink import Indices, Singles
 from inkread.language.building import Recipe, build
 from inkread.language.model import LINE_CAPITALS
 from inkread.language.pack import Pack
@@ -26,7 +26,7 @@ from inkread.personal.lessons import (
     foreign_characters,
     something_written,
 )
-from inkread.readers.network import Scores, Singles
+from inkread.readers.network import Scores
 
 _MOST_FRAMES = 600
 _SHARPNESS = 2.5

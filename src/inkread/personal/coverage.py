@@ -79,7 +79,7 @@ class Coverage:
 
     @classmethod
     def of_corpus(cls, reader: PenReader, path: Path) -> Coverage:
-        from inkread.corpus import read_corpus
+        from inkread.formats.corpus import read_corpus
 
         samples = [
             (s.writing, as_written(s.text)) for s in read_corpus(path) if isinstance(s.writing, Ink)

@@ -11,9 +11,9 @@ import numpy as np
 from inkread.alphabet import BLANK, LABEL_COUNT, SPACE, can_spell, decode, encode
 from inkread.decoding.ctc import align, best_path
 from inkread.errors import InkreadError
-from inkread.ink import Indices, Ink
+from inkread.ink import Indices, Ink, Singles
 from inkread.readers.levelling import level
-from inkread.readers.network import Scores, Singles
+from inkread.readers.network import Scores
 from inkread.readers.team import Team
 from inkread.sheet import Grey
 

@@ -5,16 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-import onnxruntime
-from numpy.typing import NDArray
-
-from inkread.errors import InkreadError
-from inkread.ink import Floats
-
-SHIPPED_MODELS = Path(__file__).parent.parent / "models"
-
-Singles = NDArray[np.float32]
+from inkread.ink import Floats, Singles
+from inkread.model_files import SHIPPED_MODELS, open_network
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,20 +25,6 @@ class Scores:
     left: float = 0.0
     pitch: float = 1.0
     """For a picture, frame `i` starts at column `left + i * pitch`."""
-
-
-def open_network(model: Path | bytes) -> onnxruntime.InferenceSession:
-    """A session on one core: lines are too small to share out, so callers share out files."""
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.log_severity_level = 3
-    # Lines differ in length, so memory planned for one would be kept and seldom fit the next.
-    options.enable_mem_pattern = False
-    try:
-        return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
-    except Exception as error:  # ONNX Runtime's errors share no narrower base class
-        name = model if isinstance(model, Path) else "a model"
-        raise InkreadError(f"{name}: cannot be loaded as a network: {error}") from error
 
 
 class Network:

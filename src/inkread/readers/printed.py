@@ -8,8 +8,9 @@ import onnx
 from onnx import numpy_helper
 
 from inkread.alphabet import ALPHABET, BLANK, LABEL_COUNT, SPACE, encode, nearest_spelling
-from inkread.readers.network import Scores, Singles, open_network
-from inkread.readers.rapidocr_models import as_input, model_file
+from inkread.ink import Singles
+from inkread.model_files import open_network, pp_ocr_file, pp_ocr_input
+from inkread.readers.network import Scores
 from inkread.sheet import Grey
 
 _ROWS, _COLUMNS_PER_FRAME = 48, 8
@@ -20,7 +21,7 @@ _LAST_LATIN = 0x2212
 
 class PrintReader:
     def __init__(self) -> None:
-        model = onnx.load(model_file("rec"))
+        model = onnx.load(pp_ocr_file("rec"))
         characters = next(
             p.value for p in model.metadata_props if p.key == "character"
         ).splitlines()
@@ -50,7 +51,7 @@ class PrintReader:
         padded = np.pad(
             sized, ((0, 0), (margin, 2 * margin)), constant_values=np.percentile(sized, 70)
         )
-        probabilities = self._session.run(None, {"x": as_input(padded)})[0][0] @ self._to_labels
+        probabilities = self._session.run(None, {"x": pp_ocr_input(padded)})[0][0] @ self._to_labels
         pitch = _COLUMNS_PER_FRAME * picture.shape[1] / columns
         return Scores("print", probabilities, left=-pitch, pitch=pitch)
 

@@ -12,8 +12,8 @@ from pathlib import Path
 from inkread.batch.folders import find_files, stamp
 from inkread.database import Schema, transaction
 from inkread.errors import InkreadError
+from inkread.export.to_index import keys, terms
 from inkread.files import data_folder
-from inkread.search.entries import keys, terms
 
 _SCHEMA = Schema(
     "search index",

@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from inkread.assembly import spread_out
 from inkread.batch.jobs import Settings
 from inkread.document import Alternative, Document, Line, Page, Paragraph, StrokePart, Word
 from inkread.errors import InkreadError
@@ -21,6 +20,7 @@ from inkread.export.to_json import document_tree
 from inkread.formats import read_sheets
 from inkread.formats.source import Source
 from inkread.ink import Box, Ink
+from inkread.pipeline.assembly import spread_out
 from inkread.server import schemas
 from inkread.sheet import Sheet, Tool
 

@@ -8,8 +8,8 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Path, Query, Response
 
-from inkread.corpus import Sample, corpus_bytes, split_by_writer
 from inkread.errors import InkreadError
+from inkread.formats.corpus import Sample, corpus_bytes, split_by_writer
 from inkread.ink import Ink
 from inkread.personal.coverage import Coverage, often_corrected
 from inkread.personal.transcripts import split_transcript

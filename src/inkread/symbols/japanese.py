@@ -7,8 +7,8 @@ from functools import cache
 
 import numpy as np
 
-from inkread.ink import Floats, Ink
-from inkread.readers.network import SHIPPED_MODELS, Singles
+from inkread.ink import Floats, Ink, Singles
+from inkread.model_files import SHIPPED_MODELS
 from inkread.symbols.shape_features import direction_map, normalised
 
 MODEL = SHIPPED_MODELS / "japanese.npz"

@@ -13,7 +13,8 @@ from onnxruntime.quantization.shape_inference import quant_pre_process
 from torch import Tensor, nn
 
 from inkread.errors import InkreadError
-from inkread.readers.network import Singles, open_network
+from inkread.ink import Singles
+from inkread.model_files import open_network
 
 logger = logging.getLogger(__name__)
 

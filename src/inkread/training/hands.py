@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from inkread.alphabet import as_written, can_spell
-from inkread.corpus import Sample
+from inkread.formats.corpus import Sample
 from inkread.ink import Indices, Ink
 from inkread.training.zones import expected_heights, measured_heights
 

@@ -10,7 +10,7 @@ from random import gauss, uniform
 
 import numpy as np
 
-from inkread.corpus import Sample
+from inkread.formats.corpus import Sample
 from inkread.ink import Floats, Ink
 from inkread.symbols.japanese import describe
 

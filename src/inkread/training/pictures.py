@@ -14,7 +14,7 @@ from fontTools.ttLib import TTFont
 from PIL import Image, ImageDraw, ImageFont
 
 from inkread.alphabet import as_written, can_spell
-from inkread.corpus import Sample
+from inkread.formats.corpus import Sample
 from inkread.ink import Ink
 from inkread.readers.levelling import level
 from inkread.readers.picture_features import draw

@@ -12,10 +12,11 @@ from pathlib import Path
 
 import torch
 
-from inkread.corpus import Sample, corpus_files, read_corpus
 from inkread.errors import InkreadError
+from inkread.formats.corpus import Sample, corpus_files, read_corpus
+from inkread.model_files import SHIPPED_MODELS
 from inkread.readers.levelling import level
-from inkread.readers.network import SHIPPED_MODELS, Network
+from inkread.readers.network import Network
 from inkread.readers.pen_features import pen_features
 from inkread.readers.picture_features import picture_features
 from inkread.sheet import Grey

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
-from inkread.assembly import typed_line
 from inkread.decoding.reading import Reading
 from inkread.document import Line, Page, Paragraph
 from inkread.ink import Box, Floats, Ink, rotation
@@ -17,7 +16,8 @@ from inkread.layout import ink_lines
 from inkread.layout.direction import writing_direction
 from inkread.layout.erasers import visible_strokes
 from inkread.layout.order import paragraphs
-from inkread.line_reading import TWINS, LineReading
+from inkread.pipeline.assembly import typed_line
+from inkread.pipeline.line import TWINS, LineReading
 from inkread.readers.levelling import level
 from inkread.readers.team import Team
 from inkread.sheet import Sheet, TypedText

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from inkread import assembly
 from inkread.alphabet import LABEL_COUNT, can_spell, decode, encode
 from inkread.decoding.ballot import shares
 from inkread.decoding.ctc import best_path
@@ -22,6 +21,7 @@ from inkread.ink import Floats, Indices, Ink, rotation
 from inkread.language.hints import Hints
 from inkread.language.languages import Languages
 from inkread.language.model import ROW, LanguageModel, score, start
+from inkread.pipeline import assembly
 from inkread.readers.levelling import level
 from inkread.readers.network import Scores
 from inkread.readers.team import Team

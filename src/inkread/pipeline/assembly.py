@@ -69,7 +69,7 @@ def picture_line(
     whole = _kept(picture)
     if not reading.words:
         return Line(writing=whole)
-    from inkread.readers.picture_features import darkness
+    from inkread.layout.darkness import darkness
 
     inked = darkness(picture) > 90
     if edges is None:

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from inkread import assembly
 from inkread.decoding.boxes import boxed, one_character
 from inkread.decoding.reading import Reading
 from inkread.document import Line
 from inkread.errors import InkreadError
 from inkread.ink import Floats, Indices, Ink
-from inkread.line_reading import LineReading
+from inkread.pipeline import assembly
+from inkread.pipeline.line import LineReading
 from inkread.readers.levelling import level
 from inkread.readers.network import Scores
 from inkread.sheet import Grey
@@ -78,7 +78,7 @@ def read_ink(reading: LineReading, ink: Ink, numbers: Indices, boxes: Floats) ->
 def read_picture(reading: LineReading, picture: Grey, boxes: Floats) -> Line:
     import cv2
 
-    from inkread.readers.picture_features import darkness
+    from inkread.layout.darkness import darkness
 
     inset = np.tile(0.08 * (boxes[:, 2:] - boxes[:, :2]), 2) * (
         1,
