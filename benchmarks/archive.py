@@ -19,7 +19,7 @@ import numpy as np
 from PIL import Image
 
 from benchmarks.sets import DEV, cases, table
-from inkread import Document, Page, Paragraph, Recognizer
+from inkread import Page, Paragraph, Recognizer
 from inkread.evaluation import Case
 from inkread.export.to_index import entries, terms
 from inkread.search.index import Index
@@ -93,9 +93,7 @@ def finding(folder: Path) -> None:
     read = [recognizer.read_line(case.writing) for case in lines]
 
     def indexed(groups: list[list[object]]) -> bytes:
-        return entries(
-            Document(tuple(Page((Paragraph(tuple(group)),), Sheet()) for group in groups))
-        )
+        return entries(Page((Paragraph(tuple(group)),), Sheet()) for group in groups)
 
     index = Index(folder, folder / "lines.sqlite")
     index.store(folder / "lines", "", indexed([[line] for line in read]))

@@ -107,7 +107,7 @@ def models() -> None:
         ]
 
     def rows() -> Iterator[list[object]]:
-        from inkread.readers.pretrained import NeuralLanguageModel
+        from inkread.language.large import LargeLanguageModel
 
         yield row("no model", Decoder(LanguageModel(), FOR_INK), 0)
         for name in VARIANTS:
@@ -119,8 +119,8 @@ def models() -> None:
             )
         shipped = Decoder(LanguageModel([pack := find_pack("en")]), FOR_INK)
         yield row("combined, with classes (shipped)", shipped, pack.data.nbytes)
-        neural = NeuralLanguageModel()
-        weights = sum(2 * part.numel() for part in neural._parts[1].parameters())
+        neural = LargeLanguageModel()
+        weights = sum(2 * part.numel() for part in neural.pretrained.model.parameters())
         yield row(
             "with neural rescoring",
             replace(shipped, rescorer=neural.log_probabilities),

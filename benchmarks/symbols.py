@@ -1,31 +1,29 @@
-"""Symbol sets on the gesture and kanji dev sets, beside dollarpy where it is installed."""
+"""Symbol sets on the whole gesture and kanji dev sets."""
 
 from __future__ import annotations
 
 import random
-import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from importlib.util import find_spec
+from collections.abc import Iterator
+from dataclasses import replace
 
-from benchmarks.sets import DEV, table
+import pyarrow.parquet
+
+from benchmarks.sets import DEV, cases, table
 from inkread import SymbolSet
-from inkread.formats.corpus import Sample, read_corpus
-
-Classify = Callable[[Sample], str | None]
+from inkread.evaluation import Case
 
 
-def splits(
-    name: str, taught: int, *, by_speed: bool
-) -> Iterator[tuple[list[Sample], list[Sample]]]:
-    """For each writer, random samples of each class to learn from, and all the others."""
+def splits(name: str) -> Iterator[tuple[list[Case], list[Case]]]:
+    """For each writer, random samples of each class to learn from, and all the others.
+
+    $1's gestures are taught with one sample at the same speed, and MMG's with three at any.
+    """
+    taught, by_speed = (1, True) if name == "dollar-one-gestures" else (3, False)
     chance, groups = random.Random(0), defaultdict(lambda: defaultdict(list))
-    path = DEV / "ink" / f"{name}.parquet"
-    import pyarrow.parquet
-
-    speeds = pyarrow.parquet.read_table(path, columns=["device"])["device"].to_pylist()
-    for sample, speed in zip(read_corpus(path), speeds, strict=True):
-        groups[sample.writer, speed if by_speed else ""][sample.text].append(sample)
+    speeds = pyarrow.parquet.read_table(DEV / f"ink/{name}.parquet")["device"].to_pylist()
+    for case, speed in zip(cases(name), speeds, strict=True):
+        groups[case.writer, speed if by_speed else ""][case.text].append(case)
     for classes in groups.values():
         shuffled = [chance.sample(samples, len(samples)) for samples in classes.values()]
         yield (
@@ -34,80 +32,44 @@ def splits(
         )
 
 
-def first_choice(symbols: SymbolSet) -> Classify:
-    return lambda sample: next(
-        (candidate.label for candidate in symbols.classify(sample.writing)), None
-    )
+def sound_kanji() -> list[Case]:
+    """Some labels lost a digit of their code point, and name letters of other scripts."""
+    return [case for case in cases("kanjicanvas") if case.text >= "\u3000"]
 
 
-def ours(taught: list[Sample], *, ordered: bool = False) -> Classify:
-    symbols = SymbolSet(ordered=ordered)
-    for sample in taught:
-        symbols.add(sample.writing, sample.text)
-    return first_choice(symbols)
-
-
-def dollar(taught: list[Sample]) -> Classify:
-    import dollarpy
-
-    def points(sample: Sample) -> list[object]:
-        return [
-            dollarpy.Point(x, y, at)
-            for at, stroke in enumerate(sample.writing)
-            for x, y in stroke.tolist()
-        ]
-
-    recognizer = dollarpy.Recognizer([dollarpy.Template(s.text, points(s)) for s in taught])
-    return lambda sample: recognizer.recognize(points(sample))[0]
-
-
-def errors(trials: list[tuple[Classify, list[Sample]]]) -> list[object]:
-    for classify, tests in trials:
-        classify(tests[0])
-    began = time.process_time()
-    found = [(classify(sample), sample.text) for classify, tests in trials for sample in tests]
-    spent = 1000 * (time.process_time() - began) / len(found)
-    wrong, rejected = sum(a != b for a, b in found), sum(a is None for a, _ in found)
+def mistakes(symbols: SymbolSet, tests: list[Case]) -> list[bool]:
     return [
-        len(found),
-        f"{100 * wrong / len(found):.2f}",
-        f"{100 * rejected / len(found):.2f}",
-        f"{spent:.2f}",
+        [found.label for found in symbols.classify(case.writing)[:1]] != [case.text]
+        for case in tests
     ]
 
 
-def rows() -> Iterator[list[object]]:
-    one = list(splits("dollar-one-gestures", 1, by_speed=True))
-    yield ["dollar-one, 1 sample", "inkread", *errors([(ours(a), b) for a, b in one])]
-    yield [
-        "dollar-one, 1 sample",
-        "inkread, ordered",
-        *errors([(ours(a, ordered=True), b) for a, b in one]),
-    ]
-    three = list(splits("mmg-gestures", 3, by_speed=False))
-    yield ["mmg, 3 samples", "inkread", *errors([(ours(a), b) for a, b in three])]
-    if find_spec("dollarpy"):
-        yield ["mmg, every 11th test", "inkread", *errors([(ours(a), b[::11]) for a, b in three])]
-        yield [
-            "mmg, every 11th test",
-            "dollarpy",
-            *errors([(dollar(a), b[::11]) for a, b in three]),
-        ]
-    kanji, classify = (
-        read_corpus(DEV / "ink/kanjicanvas.parquet"),
-        first_choice(SymbolSet.builtin("japanese")),
-    )
-    yield ["kanjicanvas", "inkread", *errors([(classify, kanji)])]
-    # Some labels lost a digit of their code point, and name letters of other scripts.
-    kanji = [sample for sample in kanji if sample.text >= "\u3000"]
-    yield ["kanjicanvas, sound labels", "inkread", *errors([(classify, kanji)])]
-    chance = random.Random(0)
+def gestures(name: str, *, ordered: bool = False) -> list[bool]:
+    wrong = []
+    for taught, tests in splits(name):
+        symbols = SymbolSet(ordered=ordered)
+        for case in taught:
+            symbols.add(case.writing, case.text)
+        wrong += mistakes(symbols, tests)
+    return wrong
+
+
+def trials() -> Iterator[tuple[str, list[bool]]]:
+    yield "$1 gestures, 1 sample, same writer and speed", gestures("dollar-one-gestures")
+    yield "the same, `ordered=True`", gestures("dollar-one-gestures", ordered=True)
+    yield "MMG, 3 samples, same writer", gestures("mmg-gestures")
+    japanese, chance = SymbolSet.builtin("japanese"), random.Random(0)
+    yield "KanjiCanvas as labelled", mistakes(japanese, cases("kanjicanvas"))
+    yield "without the labels that name letters of other scripts", mistakes(japanese, sound_kanji())
     shuffled = [
-        Sample("", "", s.text, s.writing.take(chance.sample(range(len(s.writing)), len(s.writing))))
-        for s in kanji
+        replace(c, writing=c.writing.take(chance.sample(range(len(c.writing)), len(c.writing))))
+        for c in sound_kanji()
     ]
-    yield ["the same, strokes shuffled", "inkread", *errors([(classify, shuffled)])]
+    yield "the same, strokes shuffled", mistakes(japanese, shuffled)
 
 
 if __name__ == "__main__":
-    table(["set", "classifier", "tests", "% wrong", "of which rejected", "ms each"], rows())
+    table(
+        ["Set", "Tests", "% wrong"],
+        ([name, len(wrong), f"{100 * sum(wrong) / len(wrong):.2f}"] for name, wrong in trials()),
+    )

@@ -71,9 +71,10 @@ class Recognizer:
 
             self._profile = personal.Profile(Store.of(profile), team)
         if effort == "best":
-            from inkread.readers.pretrained import NeuralLanguageModel, Transcriber
+            from inkread.language.large import LargeLanguageModel
+            from inkread.readers.transcriber import Transcriber
 
-            neural = NeuralLanguageModel(neural_model)
+            neural = LargeLanguageModel(neural_model)
             self._setup = Setup(
                 team, languages, neural=neural, transcriber=Transcriber(transcriber)
             )

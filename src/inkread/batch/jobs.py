@@ -70,15 +70,14 @@ class Settings:
 def convert(source: Source, settings: Settings) -> bytes | InkreadError:
     """The output for one file, or why there is none. One file's fault must not stop the rest."""
     try:
-        document = settings.load().read(source, **settings.hints)
+        pages = settings.load().read_pages(source, **settings.hints)
         if settings.format == INDEX:
             from inkread.export.to_index import entries
 
-            return entries(document)
+            return entries(pages)
         from inkread.export import export
 
-        with source.blamed():
-            return export(document, settings.format, Path(source.name).name)
+        return export(pages, settings.format, Path(source.name).name)
     except InkreadError as error:
         named = str(error).startswith(source.name)
         return InkreadError(str(error) if named else f"{source.name}: {error}")

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from inkread.errors import InkreadError
 
 if TYPE_CHECKING:
-    from inkread.document import Document
+    from inkread.document import Document, Page
 
 SUFFIXES = {
     "text": ".txt",
@@ -22,11 +23,15 @@ SUFFIXES = {
 }
 
 
-def export(document: Document, format: str, title: str = "Handwriting") -> bytes:
-    """The document in one of the formats of `SUFFIXES`."""
+def export(document: Document | Iterable[Page], format: str, title: str = "Handwriting") -> bytes:
+    """The document in one of the formats of `SUFFIXES`.
+
+    Given pages as they are read, it keeps only what it has made of each.
+    """
     if format not in SUFFIXES:
         raise InkreadError(f"unknown format {format!r}; there are {', '.join(SUFFIXES)}")
     # A file's name may hold bytes that no document can.
     title = "".join(character if character.isprintable() else "?" for character in title)
-    data: bytes = import_module(f"{__name__}.to_{format}").write(document, title)
+    pages = getattr(document, "pages", document)
+    data: bytes = import_module(f"{__name__}.to_{format}").write(pages, title)
     return data

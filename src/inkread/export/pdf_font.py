@@ -15,8 +15,9 @@ _TOP, _BOTTOM, _ADVANCE = round(ASCENT * _EM), round((ASCENT - 1) * _EM), round(
 
 
 class InvisibleFont:
-    def __init__(self, pdf: pikepdf.Pdf, text: str) -> None:
-        self._codes = {character: code for code, character in enumerate(sorted(set(text)), start=1)}
+    def __init__(self, pdf: pikepdf.Pdf) -> None:
+        self._codes = {" ": 1}
+        self._glyphs, self._meanings = pdf.make_stream(b""), pdf.make_stream(b"")
         descriptor = Dictionary(
             Type=Name.FontDescriptor,
             FontName=Name.Invisible,
@@ -36,7 +37,7 @@ class InvisibleFont:
             CIDSystemInfo=Dictionary(Registry="Adobe", Ordering="Identity", Supplement=0),
             FontDescriptor=pdf.make_indirect(descriptor),
             DW=_ADVANCE,
-            CIDToGIDMap=pdf.make_stream(b"\0\1" * (len(self._codes) + 1)),
+            CIDToGIDMap=self._glyphs,
         )
         font = Dictionary(
             Type=Name.Font,
@@ -44,13 +45,18 @@ class InvisibleFont:
             BaseFont=Name.Invisible,
             Encoding=Name("/Identity-H"),
             DescendantFonts=[pdf.make_indirect(glyphs)],
-            ToUnicode=pdf.make_stream(self._to_unicode()),
+            ToUnicode=self._meanings,
         )
         self.font = pdf.make_indirect(font)
 
     def codes(self, text: str) -> str:
         """The text as the digits of a hexadecimal string."""
-        return "".join(f"{self._codes[character]:04x}" for character in text)
+        return "".join(f"{self._codes.setdefault(c, len(self._codes) + 1):04x}" for c in text)
+
+    def finish(self) -> None:
+        """Write down the characters that were given codes."""
+        self._glyphs.write(b"\0\1" * (len(self._codes) + 1))
+        self._meanings.write(self._to_unicode())
 
     def _to_unicode(self) -> bytes:
         entries = [

@@ -1,9 +1,11 @@
 """hOCR 1.2."""
 
-from inkread.document import Document
+from collections.abc import Iterable
+
+from inkread.document import Page
 from inkread.export.grid import Grid
 from inkread.export.markup import render
 
 
-def write(document: Document, title: str) -> bytes:
-    return render("hocr.xml", document=document, title=title, grid_of=Grid.of)
+def write(pages: Iterable[Page], title: str) -> bytes:
+    return render("hocr.xml", pages=pages, title=title, grid_of=Grid.of)

@@ -5,11 +5,12 @@ from __future__ import annotations
 import json
 import re
 import unicodedata
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from inkread.document import Document, Page, Word
+    from inkread.document import Page, Word
 
 _LEAST_CONFIDENCE = 0.00005
 _MOST_READINGS = 7
@@ -32,8 +33,8 @@ def keys(phrase: list[str]) -> list[str]:
     )
 
 
-def entries(document: Document) -> bytes:
-    return json.dumps([_page(page) for page in document.pages], separators=(",", ":")).encode()
+def entries(pages: Iterable[Page]) -> bytes:
+    return json.dumps([_page(page) for page in pages], separators=(",", ":")).encode()
 
 
 def _page(page: Page) -> dict[str, Any]:

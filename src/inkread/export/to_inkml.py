@@ -1,19 +1,22 @@
 """InkML: every stroke as a trace, and groups of views that attach the text to them."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
-from inkread.document import Document
+from inkread.document import Document, Page
 from inkread.errors import InkreadError
 from inkread.export.markup import render
 from inkread.sheet import Tool
 
 
-def write(document: Document, title: str) -> bytes:
+def write(pages: Iterable[Page], title: str) -> bytes:
+    document = Document(tuple(pages))
     if document.words and not any(len(page.sheet.ink) for page in document.pages):
         raise InkreadError(f"{title}: has no pen strokes to write as InkML; use alto or hocr")
     brushes = {Tool.HIGHLIGHTER: "highlighter", Tool.ERASER: "eraser", Tool.AREA_ERASER: "eraser"}
     # InkML has no pages, so each is set below the one before.
-    pages, floor = [], None
+    placed, floor = [], None
     for page in document.pages:
         sheet = page.sheet
         shift = 0.0 if floor is None else floor - sheet.extent.top
@@ -27,8 +30,8 @@ def write(document: Document, title: str) -> bytes:
             )
             for number, tool, points in zip(sheet.numbers.tolist(), tools, sheet.ink, strict=True)
         ]
-        pages.append((page, traces))
-    return render("inkml.xml", pages=pages, title=title)
+        placed.append((page, traces))
+    return render("inkml.xml", pages=placed, title=title)
 
 
 def _decimal(value: float) -> str:

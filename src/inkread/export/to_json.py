@@ -1,14 +1,21 @@
 """The whole result tree as JSON."""
 
 import json
+from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 from inkread.document import Alternative, Character, Document, Line, Page, Paragraph, Word
 
+_dump = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
 
-def write(document: Document, title: str) -> bytes:
-    tree = {"file": title, **document_tree(document)}
-    return (json.dumps(tree, ensure_ascii=False, separators=(",", ":")) + "\n").encode()
+
+def write(pages: Iterable[Page], title: str) -> bytes:
+    """The same as `document_tree` with the file's name, but holding one page's tree at a time."""
+    parts = [(page.text, _dump(_page(page))) for page in pages]
+    text = "\n\n".join(text for text, _ in parts if text)
+    trees = ",".join(tree for _, tree in parts)
+    return f'{{"file":{_dump(title)},"text":{_dump(text)},"pages":[{trees}]}}\n'.encode()
 
 
 def document_tree(document: Document) -> dict[str, Any]:

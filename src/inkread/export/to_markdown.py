@@ -1,20 +1,21 @@
 """Markdown, with paragraphs reflowed and lists kept."""
 
 import re
+from collections.abc import Iterable
 
-from inkread.document import Document, Line, Paragraph
+from inkread.document import Line, Page, Paragraph
 
 _ITEM = re.compile(r"(?:[-*.°] +|-(?=[^\W\d])|(\d{1,3})[.)] +)(?=\S)")
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~$]|&(?=#?\w+;)|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 
 
-def write(document: Document, title: str) -> bytes:
-    pages = [
+def write(pages: Iterable[Page], title: str) -> bytes:
+    texts = [
         "\n\n".join(_paragraph(paragraph, page.turn) for paragraph in page.paragraphs)
-        for page in document.pages
+        for page in pages
         if page.paragraphs
     ]
-    return ("\n\n---\n\n".join(pages) + "\n" * bool(pages)).encode()
+    return ("\n\n---\n\n".join(texts) + "\n" * bool(texts)).encode()
 
 
 def _paragraph(paragraph: Paragraph, turn: float) -> str:

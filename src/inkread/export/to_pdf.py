@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import io
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from itertools import chain, islice
 
 import numpy as np
 import pikepdf
 from pikepdf import Dictionary, Name
 from PIL import ExifTags, Image
 
-from inkread.document import Document, Line, Page
+from inkread.document import Line, Page
 from inkread.export.markup import framed, traces
 from inkread.export.pdf_font import ASCENT, WIDTH, InvisibleFont
 from inkread.ink import Floats, rotation
@@ -21,17 +23,21 @@ _A4_WIDTH, _LONGEST_SIDE = 595, 14_400  # points
 _COURIER_WIDTH = 0.6
 
 
-def write(document: Document, title: str) -> bytes:
-    origin = document.pages[0].sheet.origin if document.pages else None
+def write(pages: Iterable[Page], title: str) -> bytes:
+    pages = iter(pages)
+    first = list(islice(pages, 1))
+    origin = first[0].sheet.origin if first else None
     original = origin if origin and origin.kind == "pdf" else None
     with original.source.open() if original else io.BytesIO() as file:
-        pdf = pikepdf.open(file) if original else pikepdf.new()
-        font = InvisibleFont(pdf, document.text + " ")
-        for number, page in enumerate(document.pages):
+        with original.source.blamed("PDF") if original else nullcontext():
+            pdf = pikepdf.open(file) if original else pikepdf.new()
+        font = InvisibleFont(pdf)
+        for number, page in enumerate(chain(first, pages)):
             if original:
                 _overlay(pdf, pdf.pages[number], page, font)
             else:
                 _add_page(pdf, page, font)
+        font.finish()
         if not original:
             pdf.docinfo["/Title"] = title
         if not pdf.pages:

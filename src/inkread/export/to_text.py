@@ -1,7 +1,10 @@
 """Plain text."""
 
-from inkread.document import Document
+from collections.abc import Iterable
+
+from inkread.document import Page
 
 
-def write(document: Document, title: str) -> bytes:
-    return (document.text + "\n" * bool(document.text)).encode()
+def write(pages: Iterable[Page], title: str) -> bytes:
+    text = "\n\n".join(page.text for page in pages if page.paragraphs)
+    return (text + "\n" * bool(text)).encode()

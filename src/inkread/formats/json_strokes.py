@@ -1,5 +1,6 @@
 """Strokes in JSON, in the few shapes that web pads and SDKs write them."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from inkread.errors import InkreadError
@@ -10,9 +11,9 @@ KIND = "JSON stroke file"
 _TOOLS = {"highlighter": Tool.HIGHLIGHTER, "eraser": Tool.ERASER, "shape": Tool.SHAPE}
 
 
-def read(data: Any) -> list[Sheet]:
+def read(data: Any) -> Iterator[Sheet]:
     pages = data["pages"] if isinstance(data, dict) and "pages" in data else [data]
-    return [_sheet(page) for page in pages]
+    return map(_sheet, pages)
 
 
 def _sheet(page: Any) -> Sheet:

@@ -28,8 +28,9 @@ from inkread.readers.team import Team
 from inkread.sheet import Grey
 
 if TYPE_CHECKING:
+    from inkread.language.large import LargeLanguageModel
     from inkread.personal.adaptation import Adaptation
-    from inkread.readers.pretrained import NeuralLanguageModel, Transcriber
+    from inkread.readers.transcriber import Transcriber
 
 TWINS = "cosuvwxz"
 """Letters whose capitals differ from them only in size."""
@@ -47,7 +48,7 @@ class Setup:
     languages: Languages
     for_ink: Weights = FOR_INK
     for_pictures: Weights = FOR_PICTURES
-    neural: NeuralLanguageModel | None = None
+    neural: LargeLanguageModel | None = None
     transcriber: Transcriber | None = None
     adaptation: Adaptation | None = None
 

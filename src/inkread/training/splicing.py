@@ -1,4 +1,4 @@
-"""New words from the parts of written ones, so that the readers learn letters and not word lists."""
+"""New words from parts of written ones, so that the readers learn letters and not word lists."""
 
 from __future__ import annotations
 

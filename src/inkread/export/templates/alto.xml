@@ -7,7 +7,7 @@
 <Processing ID="reading"><processingSoftware><softwareName>inkread</softwareName><softwareVersion>{{ version }}</softwareVersion></processingSoftware></Processing>
 </Description>
 <Layout>
-{% for page in document.pages %}
+{% for page in pages %}
 {% set grid, number = grid_of(page), loop.index %}
 <Page ID="page{{ number }}" PHYSICAL_IMG_NR="{{ number }}" WIDTH="{{ grid(grid.extent).width }}" HEIGHT="{{ grid(grid.extent).height }}">
 <PrintSpace {{ at(grid(grid.extent)) }}>

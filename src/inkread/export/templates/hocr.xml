@@ -8,7 +8,7 @@
 <meta name="ocr-capabilities" content="ocr_page ocr_par ocr_line ocrx_word"/>
 </head>
 <body>
-{% for page in document.pages %}
+{% for page in pages %}
 {% set grid = grid_of(page) %}
 <div class="ocr_page" title="bbox {{ grid(grid.extent)|join(' ') }}; ppageno {{ loop.index0 }}">
 {% for paragraph in page.paragraphs %}
