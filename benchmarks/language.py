@@ -22,11 +22,13 @@ from inkread import Recognizer
 from inkread.decoding.voting import Decoder
 from inkread.decoding.weights import FOR_INK, Weights
 from inkread.evaluation import Outcome, Rates, read_case
+from inkread.language import neural
 from inkread.language.building import Recipe, build
 from inkread.language.languages import find_pack
 from inkread.language.model import LanguageModel
 from inkread.language.pack import Contents, Pack
 from inkread.language.tokens import SPECIAL_WORDS, WORD
+from inkread.model_files import SHIPPED_MODELS
 from inkread.readers.levelling import level
 from inkread.readers.team import Team
 from scripts import build_packs
@@ -95,7 +97,7 @@ def models() -> None:
             len(o.expected) + 1 for o in outcomes
         )
         perplexity = (
-            f"{math.exp(surprise):.2f}" if decoder.model.packs and not decoder.rescorer else ""
+            f"{math.exp(surprise):.2f}" if decoder.model.packs and not decoder.word_network else ""
         )
         return [
             name,
@@ -118,14 +120,13 @@ def models() -> None:
                 pack.data.nbytes,
             )
         shipped = Decoder(LanguageModel([pack := find_pack("en")]), FOR_INK)
-        yield row("combined, with classes (shipped)", shipped, pack.data.nbytes)
-        neural = LargeLanguageModel()
-        weights = sum(2 * part.numel() for part in neural.pretrained.model.parameters())
-        yield row(
-            "with neural rescoring",
-            replace(shipped, rescorer=neural.log_probabilities),
-            pack.data.nbytes + weights,
-        )
+        yield row("combined, with classes", shipped, pack.data.nbytes)
+        shipped = replace(shipped, word_network=neural.english())
+        size = pack.data.nbytes + (SHIPPED_MODELS / "en.onnx").stat().st_size
+        yield row("and the word network (the default)", shipped, size)
+        large = LargeLanguageModel()
+        size += sum(2 * part.numel() for part in large.pretrained.model.parameters())
+        yield row("and SmolLM2-135M", replace(shipped, large_model=large), size)
 
     table(["model", "perplexity a character", "CER", "WER", "MB", "ms to decode a line"], rows())
 

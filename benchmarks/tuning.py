@@ -15,6 +15,7 @@ from inkread.alphabet import tidy
 from inkread.decoding.voting import Decoder
 from inkread.decoding.weights import FOR_INK, FOR_PICTURES, Weights
 from inkread.ink import Ink
+from inkread.language import neural
 from inkread.language.languages import find_pack
 from inkread.language.model import LanguageModel
 from inkread.readers.levelling import level
@@ -34,27 +35,29 @@ STEPS = {
     "clarity_bonus": 1.0,
     "second_reader": 0.2,
     "self_assurance": 2.0,
+    "word_network": 0.15,
 }
 
-Scored = list[tuple[LanguageModel, list[Scores], str]]
+Scored = list[tuple[Decoder, list[Scores], str]]
 
 
 def score(kind: str) -> Scored:
     team, scored = Team(), []
     for name, language, step in SETS[kind]:
-        model = LanguageModel([find_pack(language)])
+        network = neural.english() if language == "en" else None
+        decoder = Decoder(LanguageModel([find_pack(language)]), FOR_INK, word_network=network)
         for case in cases(name)[::step]:
             line = (
                 level(case.writing) if isinstance(case.writing, Ink) else line_picture(case.writing)
             )  # type: ignore[arg-type]
-            scored.append((model, list(team.opinions(line)), tidy(case.text)))
+            scored.append((decoder, list(team.opinions(line)), tidy(case.text)))
     return scored
 
 
 def errors(scored: Scored, weights: Weights) -> int:
     return sum(
-        Levenshtein.distance(Decoder(model, weights).decode(opinions).spelling, text)
-        for model, opinions, text in scored
+        Levenshtein.distance(replace(decoder, weights=weights).decode(opinions).spelling, text)
+        for decoder, opinions, text in scored
     )
 
 

@@ -11,19 +11,17 @@ from inkread.language.large import LargeLanguageModel
 from inkread.readers.transcriber import Transcriber
 
 
-def combined(theirs, ours="the cut sat on the mat", doubt=2.0):
-    return rover.combine(ours, theirs, lambda text: 0.0 if text == ours else -doubt, trust=4.0)
-
-
-def test_their_word_wins_only_where_ours_is_doubtful():
-    assert combined("the cat sat on the mat") == "the cat sat on the mat"
-    assert combined("the cat sat on the mat", doubt=9.0) == "the cut sat on the mat"
-    assert combined("the cut sat on the mat.") == "the cut sat on the mat"
-    assert combined("it was a stock broker", ours="it was a stockbraker") == "it was a stock broker"
+def test_words_are_lined_up_across_splits_and_joins():
+    assert rover.parts("it wos a stockbraker", "it was a stock broker") == [
+        (0, 1, "it"),
+        (1, 2, "was"),
+        (2, 3, "a"),
+        (3, 4, "stock broker"),
+    ]
 
 
 def test_invented_text_is_ignored():
-    assert combined("Jump to navigation and search") == "the cut sat on the mat"
+    assert not rover.parts("the cut sat on the mat", "Jump to navigation and search")
     assert not any(map(rover.is_worth_asking, ("", "no", "a b")))
 
 

@@ -38,9 +38,7 @@ def alignments(probabilities):
 
 def search(probabilities, model, automaton=NOTHING, weight=0.6, bonus=0.8):
     beam, mixture = Beam(weight, bonus, bonus, 0.0, 400, 200.0, 1e-3), model.compile()
-    found = Searcher(mixture, automaton, beam, probabilities.shape)(
-        probabilities, start(mixture), beam, 400
-    )
+    found = Searcher(mixture, automaton)(probabilities, start(mixture), beam, 400)
     return {decode(labels_of(text)): score for text, score in found.items()}
 
 

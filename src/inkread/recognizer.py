@@ -21,7 +21,7 @@ from inkread.ink import Ink, Strokes
 from inkread.language.hints import HintArguments, Hints
 from inkread.language.languages import Languages, LanguageSetting
 from inkread.pipeline import form
-from inkread.pipeline.line import LineReading, Setup
+from inkread.pipeline.line import LargeModels, LineReading, Setup
 from inkread.pipeline.page import read_page
 from inkread.readers.levelling import level
 from inkread.readers.team import Team
@@ -74,10 +74,8 @@ class Recognizer:
             from inkread.language.large import LargeLanguageModel
             from inkread.readers.transcriber import Transcriber
 
-            neural = LargeLanguageModel(neural_model)
-            self._setup = Setup(
-                team, languages, neural=neural, transcriber=Transcriber(transcriber)
-            )
+            best = LargeModels(LargeLanguageModel(neural_model), Transcriber(transcriber))
+            self._setup = Setup(team, languages, best)
 
     def read(
         self, source: Location | bytes | Source | Image | Strokes, **hints: Unpack[HintArguments]

@@ -46,9 +46,11 @@ class Panel:
             )
         if len(automaton.first):  # a strict constraint may force letters that the readers doubt
             self.beam = self.beam._replace(size=48, depth=13.0 if model.packs else 25.0)
+        self.word_beam = self.beam._replace(size=21, depth=13.0)
+        self.deep_beam = self.beam._replace(size=200, depth=18.0, least_probability=1e-6)
         self.readers: list[Scores] = []
         self._trust: list[float] = []
-        self._searchers: list[Searcher] = []
+        self._search = Searcher(self.mixture, automaton)
         self._characters = f"\0{ALPHABET}{taught}"
 
     def seat(self, scores: Scores) -> None:
@@ -62,17 +64,12 @@ class Panel:
             math.exp(assurance) * (self.weights.second_reader if self.readers else 1.0)
         )
         self.readers.append(scores)
-        self._searchers.append(
-            Searcher(self.mixture, self.automaton, self.beam, scores.probabilities.shape)
-        )
 
     def propose(
         self, reader: int, frames: slice, before: Floats, beam: Beam, count: int
     ) -> dict[bytes, float]:
         """One reader's best texts for some of its frames, with their scores."""
-        return self._searchers[reader](
-            self.readers[reader].probabilities[frames], before, beam, count
-        )
+        return self._search(self.readers[reader].probabilities[frames], before, beam, count)
 
     def vote(self, texts: Sequence[bytes]) -> Ballot:
         """On texts for the whole line."""
@@ -97,6 +94,8 @@ class Panel:
         for at, (scores, logs) in enumerate(
             zip(self.readers, zip(*ballot.by_reader, strict=True), strict=True)
         ):
+            if scores.reader in opinions:  # a second look by the same reader
+                continue
             opinions[scores.reader] = favourite(logs)
             if scores.unadapted is not None:
                 frames = scores.unadapted[spans[at]] if spans else scores.unadapted

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from inkread.decoding.confidence import Evidence
 from inkread.document import Alternative
 from inkread.readers.network import Scores
 
@@ -17,7 +16,6 @@ class WordReading(NamedTuple):
     confidence: float
     alternatives: tuple[Alternative, ...]
     opinions: Mapping[str, Alternative]
-    evidence: Evidence | None = None
 
 
 class Reading(NamedTuple):

@@ -1,6 +1,4 @@
-"""Let a reader that gives only text vote on a line, word by word (after Fiscus's ROVER)."""
-
-from collections.abc import Callable
+"""Line up the words of a reader that gives only text with ours (after Fiscus's ROVER)."""
 
 from rapidfuzz.distance import Levenshtein
 
@@ -13,27 +11,31 @@ def is_worth_asking(text: str) -> bool:
     return len(text) >= _LEAST_CHARACTERS and " " in text
 
 
-def combine(ours: str, theirs: str, score: Callable[[str], float], trust: float) -> str:
-    """Our text, with their words wherever the other voices prefer ours by less than `trust`."""
+def parts(ours: str, theirs: str) -> list[tuple[int, int, str]]:
+    """For each run of our words, its start, its stop and what they read there.
+
+    Runs are single words but where the two differ in their spaces. There are none if the texts
+    have little in common.
+    """
     if Levenshtein.normalized_similarity(ours, theirs) < _LEAST_AGREEMENT:
-        return ours
-    words, others = ours.split(), theirs.split()
-    disputes: list[tuple[int, int, int, int]] = []
-    for kind, start, stop, other_start, other_stop in Levenshtein.opcodes(words, others).as_list():
-        if kind == "equal":
-            continue
-        if disputes and disputes[-1][1::2] == (start, other_start):  # a word split or joined
-            start, _, other_start, _ = disputes.pop()
-        if stop - start == other_stop - other_start:
-            shift = other_start - start
-            disputes += [(at, at + 1, at + shift, at + shift + 1) for at in range(start, stop)]
+        return []
+    others = theirs.split()
+    runs: list[tuple[int, int, int, int]] = []
+    disputed = False
+    for kind, start, stop, first, last in Levenshtein.opcodes(ours.split(), others).as_list():
+        if kind != "equal" and disputed:
+            start, _, first, _ = runs.pop()
+        runs.append((start, stop, first, last))
+        disputed = kind != "equal"
+    found = []
+    for start, stop, first, last in runs:
+        if stop - start == last - first:
+            found += [(at, at + 1, word) for at, word in enumerate(others[first:last], start)]
         else:
-            disputes.append((start, stop, other_start, other_stop))
-    for start, stop, other_start, other_stop in reversed(disputes):
-        changed = [*words[:start], *others[other_start:other_stop], *words[stop:]]
-        # Their punctuation follows the habits of their training set more than the ink.
-        plain = [[c for c in "".join(line) if c.isalnum()] for line in (words, changed)]
-        kept, taken = score(" ".join(words)), score(" ".join(changed))
-        if taken + (trust if plain[0] != plain[1] else 0) > kept:
-            words = changed
-    return " ".join(words)
+            found.append((start, stop, " ".join(others[first:last])))
+    return found
+
+
+def agrees(ours: str, theirs: str) -> bool:
+    """In letters and digits: their punctuation follows their training set more than the ink."""
+    return [*filter(str.isalnum, ours)] == [*filter(str.isalnum, theirs)]

@@ -9,7 +9,9 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -17,20 +19,24 @@ from inkread.alphabet import LABEL_COUNT
 from inkread.decoding import rover
 from inkread.decoding.ballot import Ballot, shares
 from inkread.decoding.ctc import best_path
+from inkread.decoding.draft import Draft
 from inkread.decoding.panel import Panel
 from inkread.decoding.reading import Reading, WordReading, alternatives_to
 from inkread.decoding.weights import Weights
-from inkread.decoding.words import word_by_word
 from inkread.ink import Floats
 from inkread.language.automata import NOTHING
 from inkread.language.hints import Constraint
 from inkread.language.model import LanguageModel
+from inkread.language.neural import WordNetwork
 from inkread.language.tokens import UNCASED
 from inkread.readers.network import Scores
 
+if TYPE_CHECKING:
+    from inkread.language.large import LargeLanguageModel
+
 _PROPOSALS = 6
-_RESCORED, _RESCORED_DEPTH = 12, 7.0
-_REPLACED = 0.7  # how much of the n-grams' say goes to a neural model, for each part that it gets
+_NO_WITNESS = 0.95  # is needed where every word has this confidence
+_REPLACED = 0.7  # how much of the n-grams' say goes to a large model, for each part that it gets
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,8 +45,8 @@ class Decoder:
     weights: Weights
     constraint: Constraint | None = None
     taught: str = ""
-    rescorer: Callable[[str, Sequence[str]], Floats] | None = None
-    """Gives the log probability of each text after a context."""
+    word_network: WordNetwork | None = None
+    large_model: LargeLanguageModel | None = None
     witness: Callable[[], str] | None = None
     """Gives the text of a reader that has no scores to offer."""
 
@@ -71,44 +77,30 @@ class Decoder:
         if constraint:
             return _constrained(panel, ballot, constraint)
 
-        lines = dict(zip(map(panel.spell, ballot.texts), ballot.totals, strict=True))
-        words, near = word_by_word(panel, next(iter(lines)))
-        lines = {text: ballot.totals[0] + gain for text, gain in near.items()} | lines
-        best = chosen = " ".join(word.text for word in words)
-        if self.witness and rover.is_worth_asking(best) and min(w.confidence for w in words) < 0.97:
-            chosen = rover.combine(
-                best,
-                self.witness(),
-                lambda text: panel.vote([panel.labels(text)]).totals[0],
-                self.weights.witness,
-            )
-            lines[chosen] = max(lines.values()) + (chosen != best)
-        if self.rescorer and best:
-            lines = self._rescored(panel, lines, context) or {chosen: lines[chosen]} | lines
-            chosen = next(iter(lines))
-        if chosen != best:
-            words, _ = word_by_word(panel, chosen, pinned=True)
-        alternatives = alternatives_to(chosen, lines, shares(list(lines.values())))
+        draft = Draft(panel, dict(zip(map(panel.spell, ballot.texts), ballot.totals, strict=True)))
+        if self.witness and rover.is_worth_asking(draft.text) and draft.confidence() < _NO_WITNESS:
+            draft.hear(self.witness(), weights.witness)
+        if network := self.word_network:
+            draft.rescore(lambda texts: weights.word_network * network.aptness(context, texts), 32)
+        if self.large_model:
+            draft.rescore(partial(self._against_ngrams, self.large_model, panel, context), 14)
+        words, lines = draft.finish()
+        text = " ".join(word.text for word in words)
         return Reading(
             words,
-            alternatives,
-            chosen,
+            alternatives_to(text, lines, shares(list(lines.values()))),
+            text,
             self.taught,
             panel.readers,
             ballot.shapes[0] / max(length, 1),
         )
 
-    def _rescored(self, panel: Panel, lines: dict[str, float], context: str) -> dict[str, float]:
-        """The leading lines, best first; nothing if one leads by far."""
-        assert self.rescorer
-        leading = sorted(filter(None, lines), key=lambda text: -lines[text])[:_RESCORED]
-        leading = [text for text in leading if lines[text] > lines[leading[0]] - _RESCORED_DEPTH]
-        if len(leading) < 2:
-            return {}
-        ngrams = np.array([panel.vote([panel.labels(text)]).language[0] for text in leading])
-        change = self.weights.neural * (self.rescorer(context, leading) - _REPLACED * ngrams)
-        totals = [lines[text] + more for text, more in zip(leading, change.tolist(), strict=True)]
-        return dict(sorted(zip(leading, totals, strict=True), key=lambda pair: -pair[1]))
+    def _against_ngrams(
+        self, model: LargeLanguageModel, panel: Panel, context: str, texts: Sequence[str]
+    ) -> Floats:
+        ngrams = np.array([panel.vote([panel.labels(text)]).language[0] for text in texts])
+        logs = model.log_probabilities(context, texts)
+        return self.weights.large_model * (logs - _REPLACED * ngrams)
 
 
 def _constrained(panel: Panel, ballot: Ballot, constraint: Constraint) -> Reading:

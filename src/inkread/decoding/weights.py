@@ -17,9 +17,10 @@ class Weights:
     """The size, depth and least probability of the search's `Beam`."""
     sure: float = 0.95
     """No second reader is asked once the best text has this share of the votes."""
-    neural: float = 0.4
+    word_network: float = 0.55
+    large_model: float = 0.4
     witness: float = 4.0
-    """The lead, in natural log units, that the other voices need to overrule TrOCR on a word."""
+    """What a word gains, in natural log units, if TrOCR reads it too."""
 
 
 FOR_INK = Weights(

@@ -42,7 +42,10 @@ _LATER_DIGITS = np.array([0.19] + [0.09] * 9)
 
 _SEPARATORS = encode(" .,'-")
 _HYPHEN = int(encode("-")[0])
-_BROKEN_WORD = math.log(0.02)
+_BROKEN_WORD = math.log(0.05)
+# People punctuate more freely than the packs' texts, which hold few of "..." or '?"', for instance.
+_IS_PUNCTUATION = np.isin(np.arange(LABEL_COUNT), encode(".,'\"-:;?!()"))
+_SIGN_AFTER_WORD, _SIGN_AFTER_SIGN = 0.003, 0.02
 _LEAST = 1e-5  # no character is less likely than this: notes hold things that prose never does
 _LONGEST_WORD = 40
 _STICKINESS = 0.7  # how far the pack that best explained one word is expected for the next
@@ -150,7 +153,7 @@ def step(mixture: Mixture, row: Floats, label: int) -> None:
         _add_to_word(mixture, row, label)
     else:
         _end_word(mixture, row, label)
-    row[_PREVIOUS] = kind
+    row[_PREVIOUS] = label
 
     total = 0.0 if packs else _plain(row)
     for pack in range(packs):
@@ -190,7 +193,7 @@ def _add_to_word(mixture: Mixture, row: Floats, label: int) -> None:
             row[_CASE] = _IN_CAPITALS if kind == UPPER else lower
 
     if opening and kind == DIGIT:
-        row[_CLASS] = tokens.AMOUNT if row[_PREVIOUS] == CURRENCY else tokens.NUMBER
+        row[_CLASS] = tokens.AMOUNT if KINDS[int(row[_PREVIOUS])] == CURRENCY else tokens.NUMBER
     elif opening:
         row[_CLASS] = tokens.NAME if kind == UPPER else tokens.UNKNOWN
     elif kind != DIGIT and row[_CLASS] == tokens.NUMBER:
@@ -229,7 +232,10 @@ def _end_word(mixture: Mixture, row: Floats, label: int) -> None:
                 counted |= separator == label
             ending += 0.0 if counted else probability
             word = _word(mixture, data, row, at, row[at + _SPELLING] * ending)
-            probability *= (word + favour) / ending
+            probability = probability / ending + _SIGN_AFTER_WORD * _IS_PUNCTUATION[label]
+            probability *= word + favour
+        elif row[_PREVIOUS] != SPACE:
+            probability += _SIGN_AFTER_SIGN * _IS_PUNCTUATION[label]
         if stop:
             row[at + _WORD_STATE] = follow(data, whole(data[layout.WORDS]), 0, tokens.START)[1]
         row[at + _CHARACTER_STATE], row[at + _SPELLING] = state, 1.0

@@ -12,7 +12,7 @@ from inkread.alphabet import BLANK, LABEL_COUNT, SPACE, can_spell, decode, encod
 from inkread.decoding.ctc import align, best_path
 from inkread.errors import InkreadError
 from inkread.ink import Indices, Ink, Singles
-from inkread.readers.levelling import level
+from inkread.readers.levelling import varied
 from inkread.readers.network import Scores
 from inkread.readers.team import Team
 from inkread.sheet import Grey
@@ -22,7 +22,6 @@ FLOOR = 1e-5
 FEATURE_SCALE, LOG_SCALE = 20.0, -20.0
 READERS = ("pen", "picture")
 
-_VARIATIONS = (np.array([[1.2, 0], [0.2, 1]]), np.array([[0.85, 0], [-0.2, 1]]))
 _STRANGE = 4.0
 
 
@@ -73,12 +72,8 @@ def study(team: Team, writing: Ink | Grey, text: str, *, check: bool = False) ->
     surprise = float(parts[0]["loss"].max(initial=0))
     if surprise > _STRANGE and isinstance(writing, Ink):
         # One look at a new form is little to go by, so it is also seen slanted and stretched.
-        for variation in _VARIATIONS:
-            varied = team.own_opinions(level(writing.moved(writing.points @ variation)))
-            parts += [
-                frames[frames["loss"] > 1]
-                for frames in (_frames(scores, text) for scores in varied)
-            ]
+        looks = [_frames(s, text) for line in varied(writing) for s in team.own_opinions(line)]
+        parts += [frames[frames["loss"] > 1] for frames in looks]
     return Lesson(np.concatenate(parts), misread, surprise)
 
 

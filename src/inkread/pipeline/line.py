@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -15,9 +15,10 @@ from inkread.decoding.ballot import shares
 from inkread.decoding.ctc import best_path
 from inkread.decoding.reading import Reading
 from inkread.decoding.voting import Decoder
-from inkread.decoding.weights import FOR_INK, FOR_PICTURES, Weights
+from inkread.decoding.weights import FOR_INK, FOR_PICTURES
 from inkread.document import Line
 from inkread.ink import Floats, Indices, Ink, rotation
+from inkread.language import neural
 from inkread.language.hints import Hints
 from inkread.language.languages import Languages
 from inkread.language.model import ROW, LanguageModel, score, start
@@ -40,16 +41,20 @@ _SIZE_ODDS = 200.0
 _OWN_WORDS = 0.1
 
 
+class LargeModels(NamedTuple):
+    """What `effort="best"` adds."""
+
+    language: LargeLanguageModel
+    transcriber: Transcriber
+
+
 @dataclass(frozen=True, slots=True)
 class Setup:
     """What a `Recognizer` reads with."""
 
     team: Team
     languages: Languages
-    for_ink: Weights = FOR_INK
-    for_pictures: Weights = FOR_PICTURES
-    neural: LargeLanguageModel | None = None
-    transcriber: Transcriber | None = None
+    best: LargeModels | None = None
     adaptation: Adaptation | None = None
 
     @property
@@ -72,7 +77,7 @@ class LineReading:
     ) -> tuple[Line, Reading]:
         """`large` says whether the rest of the page shows this line's letters to be capitals."""
         levelled = level(ink.moved((ink.points - ink.points[0]) @ rotation(-turn)) if turn else ink)
-        reading = self.decode(self.opinions(levelled), large=large)
+        reading = self.decode(self.opinions(levelled), levelled, large=large)
         return assembly.ink_line(reading, ink, numbers, levelled), reading
 
     def read_picture(
@@ -82,30 +87,36 @@ class LineReading:
         return assembly.picture_line(reading, picture, to_page), reading
 
     def opinions(self, line: Ink | Grey) -> Iterator[Scores]:
-        opinions = self.setup.team.opinions(line)
-        return map(self.setup.adaptation.adapt, opinions) if self.setup.adaptation else opinions
+        return self._adapted(self.setup.team.opinions(line))
 
     def decode(
-        self, opinions: Iterable[Scores], picture: Grey | None = None, *, large: bool | None = None
+        self,
+        opinions: Iterator[Scores],
+        line: Ink | Grey | None = None,
+        *,
+        large: bool | None = None,
     ) -> Reading:
-        setup = self.setup
-        opinions = iter(opinions) if large is None else (_by_size(s, large=large) for s in opinions)
-        first = next(opinions)
+        """`effort="best"` takes further looks at `line`, if that is given."""
+        setup, best, first = self.setup, self.setup.best, next(opinions)
         draft = decode(best_path(first.probabilities[:, :LABEL_COUNT]))
-        model = self._model(draft)
+        opinions = chain([first], opinions)
+        if best and isinstance(line, Ink) and len(draft) > 2:
+            opinions = chain(opinions, self._adapted(setup.team.further_opinions(line, len(draft))))
+        if large is not None:
+            opinions = (_by_size(scores, large=large) for scores in opinions)
+
+        weights = FOR_PICTURES if first.frame_of_point is None else FOR_INK
+        decoder = Decoder(self._model(draft), weights, self._hints.constraint, setup.taught)
         # The neural models know English, and would only mislead in other languages.
         english = self._language == "en"
-        rescorer = (
-            setup.neural.log_probabilities
-            if setup.neural and (english or setup.neural.chosen)
-            else None
-        )
-        witness = None
-        if setup.transcriber and english and picture is not None:
-            witness = partial(setup.transcriber.read, picture, 8 + len(draft) // 2)
-        weights = setup.for_pictures if first.frame_of_point is None else setup.for_ink
-        decoder = Decoder(model, weights, self._hints.constraint, setup.taught, rescorer, witness)
-        return decoder.decode(chain([first], opinions), self._context_for(draft, model))
+        if english:
+            decoder = replace(decoder, word_network=neural.english())
+        if best and (english or best.language.chosen):
+            decoder = replace(decoder, large_model=best.language)
+        if best and english and line is not None:
+            witness = partial(best.transcriber.read, line, 8 + len(draft) // 2)
+            decoder = replace(decoder, witness=witness)
+        return decoder.decode(opinions, self._context_for(draft, decoder.model))
 
     def next_characters(self, before: str, characters: str) -> list[float]:
         mixture, row = self._model(before).compile(), np.empty(ROW)
@@ -116,6 +127,9 @@ class LineReading:
                 for c in characters
             ]
         )
+
+    def _adapted(self, opinions: Iterator[Scores]) -> Iterator[Scores]:
+        return map(self.setup.adaptation.adapt, opinions) if self.setup.adaptation else opinions
 
     def _model(self, draft: str) -> LanguageModel:
         names = self.setup.languages.choose(draft, self._language)

@@ -39,6 +39,12 @@ def level(ink: Ink) -> Ink:
     return ink.moved(points / max(_spread(y, weight), least))
 
 
+def varied(line: Ink) -> list[Ink]:
+    """A levelled line made wider and leaning to the left, and narrower and leaning to the right."""
+    changes = (np.array([[1.2, 0], [0.2, 1]]), np.array([[0.85, 0], [-0.2, 1]]))
+    return [level(line.moved(line.points @ change)) for change in changes]
+
+
 def even_samples(ink: Ink) -> tuple[Floats, Floats, Floats]:
     """x, y and weights that sum to 1, such that weighted sums are averages along the ink."""
     x, y, weight = np.empty((3, 2 * len(ink.points)))

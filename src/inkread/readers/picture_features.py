@@ -49,6 +49,13 @@ def draw(line: Ink, thickness: int = 1, spread: float = DRAWN_SPREAD) -> Grey:
     return picture
 
 
+def close_up(line: Ink) -> Grey:
+    """A levelled line as a closely cut scan would show it, for readers that know only scans."""
+    picture = draw(line, 3, 14.0)
+    rows = np.flatnonzero(picture.min(axis=1) < 200)
+    return picture[max(rows[0] - 6, 0) : rows[-1] + 7] if len(rows) else picture
+
+
 def picture_features(picture: Grey) -> PictureFeatures:
     """The network's input for a roughly level line of dark writing on light paper."""
     shrink = min(1.0, _TALLEST / picture.shape[0], 30_000 / picture.shape[1])

@@ -12,6 +12,7 @@ import numpy as np
 from inkread.alphabet import SPACE
 from inkread.errors import InkreadError
 from inkread.ink import Ink
+from inkread.readers.levelling import varied
 from inkread.readers.network import Scores
 from inkread.readers.pen import PenReader
 from inkread.sheet import Grey
@@ -54,6 +55,14 @@ class Team:
         else:
             yield (first := self.picture.read(line))
             yield self.printed.read(line, len(first.probabilities) // 3)
+
+    def further_opinions(self, line: Ink, characters: int) -> Iterator[Scores]:
+        """For when time does not matter: the print reader's, and second looks at a new slant."""
+        from inkread.readers.picture_features import close_up
+
+        yield self.printed.read(close_up(line), characters)
+        for variation in varied(line):
+            yield from self.opinions(variation)
 
     def own_opinions(self, line: Ink | Grey) -> list[Scores]:
         """Of inkread's own networks only, which are the ones that can learn."""

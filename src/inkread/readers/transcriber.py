@@ -1,4 +1,4 @@
-"""A third reader of pictures, for `effort="best"`."""
+"""A reader that gives only text, for `effort="best"`."""
 
 from __future__ import annotations
 
@@ -10,6 +10,8 @@ from PIL import Image
 
 from inkread.alphabet import nearest_spelling
 from inkread.hub import Pretrained
+from inkread.ink import Ink
+from inkread.readers.picture_features import close_up
 from inkread.sheet import Grey
 
 _DEFAULT = "microsoft/trocr-base-handwritten"
@@ -22,7 +24,8 @@ class Transcriber:
         classes = ("VisionEncoderDecoderModel", "RobertaTokenizer")
         self._pretrained = Pretrained(name or _DEFAULT, *classes, exact=exact)
 
-    def read(self, picture: Grey, most_tokens: int = 48) -> str:
+    def read(self, line: Ink | Grey, most_tokens: int = 48) -> str:
+        picture = close_up(line) if isinstance(line, Ink) else line
         tokenizer, model = self._pretrained.tokenizer, self._pretrained.model
         side = model.config.encoder.image_size
         square = np.asarray(

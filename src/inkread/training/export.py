@@ -1,12 +1,13 @@
-"""Write a trained network as the 8-bit ONNX file that readers load."""
+"""Write a trained network as the 8-bit ONNX file that inkread loads."""
 
 import logging
 import tempfile
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
+import onnx
 import torch
 from onnxruntime.quantization import quantize_dynamic
 from onnxruntime.quantization.shape_inference import quant_pre_process
@@ -18,7 +19,7 @@ from inkread.model_files import open_network
 
 logger = logging.getLogger(__name__)
 
-_MOST_DRIFT = 0.03
+_MOST_DRIFT = 0.06
 
 
 class _WithProbabilities(nn.Module):
@@ -31,37 +32,54 @@ class _WithProbabilities(nn.Module):
         return scores.softmax(dim=2), features
 
 
-def export(network: nn.Module, lines: Sequence[Singles], path: Path) -> None:
-    """Write the network, provided that it still reads `lines` as PyTorch does."""
-    model = _WithProbabilities(network).eval()
+def export_reader(network: nn.Module, lines: Sequence[Singles], path: Path) -> None:
+    axes = {name: {1: "time"} for name in ("frames", "probabilities", "features")}
+    export(_WithProbabilities(network), [frames[None] for frames in lines], axes, {}, path)
+
+
+def export(
+    network: nn.Module,
+    trials: Sequence[np.ndarray],
+    axes: Mapping[str, Mapping[int, str]],
+    notes: dict[str, str],
+    path: Path,
+) -> None:
+    """Write the network, provided that its first output for `trials` is still PyTorch's.
+
+    `axes` names the input and then each output, with those of their axes that vary in length.
+    """
+    network.eval()
+    source, *results = axes
     with tempfile.TemporaryDirectory(dir=path.parent) as folder, warnings.catch_warnings():
         exact, folded, small = (Path(folder, name) for name in ("exact", "folded", "small"))
         # Only the tracing exporter keeps an LSTM as one operator of any length.
         warnings.simplefilter("ignore")
-        names = ["frames", "probabilities", "features"]
         torch.onnx.export(
-            model,
-            (torch.from_numpy(lines[0][None]),),
+            network,
+            (torch.from_numpy(trials[0]),),
             exact,
-            input_names=names[:1],
-            output_names=names[1:],
-            dynamic_axes={name: {1: "time"} for name in names},
+            input_names=[source],
+            output_names=results,
+            dynamic_axes=axes,
             opset_version=17,
             dynamo=False,
         )
         quant_pre_process(exact, folded, skip_symbolic_shape=True)
         # Seven-bit weights: with eight, sums overflow on processors that lack VNNI.
-        kinds = ["MatMul", "LSTM"]
+        kinds = ["MatMul", "LSTM", "Gather"]
         quantize_dynamic(folded, small, kinds, per_channel=True, reduce_range=True)
+        model = onnx.load(small)
+        onnx.helper.set_model_props(model, notes)
+        onnx.save(model, small)
 
         session, drifts = open_network(small), []
-        for frames in lines:
+        for trial in trials:
             with torch.no_grad():
-                expected = model(torch.from_numpy(frames[None]))[0].numpy()
-            found = session.run(None, {"frames": frames[None]})[0]
-            drifts.append(np.abs(found - expected).sum(axis=2).mean() / 2)
+                expected = network(torch.from_numpy(trial))[0].numpy()
+            found = session.run(None, {source: trial})[0]
+            drifts.append(np.abs(found - expected).sum() / np.abs(expected).sum())
         drift = float(np.mean(drifts))
         if not drift <= _MOST_DRIFT:
             raise InkreadError(f"{path}: not written: it differs from PyTorch by {drift:.1%}")
-        logger.info("%s differs from PyTorch by %.2f%% of probability", path, 100 * drift)
+        logger.info("%s differs from PyTorch by %.2f%%", path, 100 * drift)
         small.replace(path)

@@ -7,6 +7,7 @@ import logging
 import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -20,14 +21,15 @@ from inkread.readers.network import Network
 from inkread.readers.pen_features import pen_features
 from inkread.readers.picture_features import picture_features
 from inkread.sheet import Grey
+from inkread.training.batches import Example, batches, ctc_loss
 from inkread.training.composer import Composer
 from inkread.training.distort import reshape, rewrite
-from inkread.training.export import export
+from inkread.training.export import export_reader
 from inkread.training.hands import Hand, gather_hands
 from inkread.training.networks import PenNetwork, PictureNetwork
 from inkread.training.pictures import Fonts, Scans, picture_of
 from inkread.training.sentences import Sentences
-from inkread.training.trainer import Example, Schedule, fit, load_weights, save_weights
+from inkread.training.trainer import Schedule, fit, load_weights, save_weights
 from inkread.training.vetting import vet
 
 logger = logging.getLogger(__name__)
@@ -74,9 +76,10 @@ def train(run: Run) -> None:
     gc.freeze()  # or every collection walks the whole corpus
 
     run.output.mkdir(parents=True, exist_ok=True)
-    fit(network, examples, run.schedule, lambda trained: save_weights(trained, checkpoint))
+    fit(network, batches(examples), ctc_loss, run.schedule, partial(save_weights, path=checkpoint))
     load_weights(network, checkpoint)
-    export(network, [frames for frames, _ in islice(examples, 40)], checkpoint.with_suffix(".onnx"))
+    lines = [frames for frames, _ in islice(examples, 40)]
+    export_reader(network, lines, checkpoint.with_suffix(".onnx"))
 
 
 def pen_examples(composer: Composer) -> Iterator[Example]:

@@ -1,32 +1,28 @@
-"""The training loop that both readers share: CTC loss under a time budget."""
+"""The training loop that all networks share, which runs for a given time."""
 
 from __future__ import annotations
 
 import copy
 import logging
 import pickle
-import random
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import nn
-from torch.nn import functional
 
-from inkread.alphabet import encode
 from inkread.errors import InkreadError
 
-Example = tuple[NDArray[np.float32], str]
-"""The network's input, one row a frame, and the text."""
+Group = TypeVar("Group")
 
 logger = logging.getLogger(__name__)
 
 _REPORT_SECONDS = 60
 _WARM_UP_STEPS = 60
+_LOSS_SCALE = 2e-4  # so that a usual gradient is just short of being clipped
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,16 +31,16 @@ class Schedule:
     learning_rate: float = 3e-3
     cooling: float = 0.6
     """The last part of the time, in which the learning rate falls to nothing."""
-    batch_frames: int = 5000
 
 
 def fit(
     network: nn.Module,
-    examples: Iterator[Example],
+    batches: Iterator[Sequence[Group]],
+    loss_of: Callable[[nn.Module, Group], tuple[torch.Tensor, int]],
     schedule: Schedule,
     save: Callable[[nn.Module], None],
 ) -> None:
-    """Train until the time is spent.
+    """Train until the time is spent. `loss_of` gives a group's summed loss and its count of labels.
 
     Every minute and at the end, `save` gets the average of the recent weights, which reads better
     than the latest while the learning rate is still high.
@@ -53,17 +49,16 @@ def fit(
     network.to(device).train()
     optimisers = _optimisers(network)
     average = copy.deepcopy(network)
-    batches = _batches(examples, schedule.batch_frames)
     next(batches)  # compiles the feature code, which should not use up the budget
     began = reported = time.monotonic()
-    loss_sum, characters = 0.0, 0
+    loss_sum, labels = 0.0, 0
     for step, batch in enumerate(batches, start=1):
         for group in batch:
             with torch.autocast(device.type, torch.bfloat16, enabled=_is_fast_in_bfloat16(device)):
-                loss = _loss(network, group, device)
-            torch.autograd.backward(loss / schedule.batch_frames)
+                loss, count = loss_of(network, group)
+            torch.autograd.backward(loss * _LOSS_SCALE)
             loss_sum += loss.item()
-            characters += sum(len(text) for _, text in group)
+            labels += count
         nn.utils.clip_grad_norm_(network.parameters(), 1.0)
 
         spent = (time.monotonic() - began) / (60 * schedule.minutes)
@@ -78,11 +73,11 @@ def fit(
         waited = time.monotonic() - reported
         if spent >= 1 or waited >= _REPORT_SECONDS:
             logger.info(
-                "%3.0f%%  step %d  loss %.3f a character  %.0f characters a second",
-                *(100 * min(spent, 1), step, loss_sum / max(characters, 1), characters / waited),
+                "%3.0f%%  step %d  loss %.3f a label  %.0f labels a second",
+                *(100 * min(spent, 1), step, loss_sum / max(labels, 1), labels / waited),
             )
             save(average)
-            reported, loss_sum, characters = time.monotonic(), 0.0, 0
+            reported, loss_sum, labels = time.monotonic(), 0.0, 0
         if spent >= 1:
             break
     network.cpu().eval()
@@ -123,42 +118,9 @@ def _optimisers(network: nn.Module) -> list[torch.optim.Optimizer]:
     inner: list[torch.Tensor] = []
     others: list[torch.Tensor] = []
     for name, weights in network.named_parameters():
-        (inner if weights.ndim == 2 and "letters" not in name else others).append(weights)
+        is_inner = weights.ndim == 2 and "letters" not in name and "vocabulary" not in name
+        (inner if is_inner else others).append(weights)
     return [
         torch.optim.Muon(inner, weight_decay=0.06, adjust_lr_fn="match_rms_adamw"),
         torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0.01),
     ]
-
-
-def _batches(examples: Iterator[Example], frames: int) -> Iterator[list[list[Example]]]:
-    """Batches of two groups, each of like length: little is padding, yet a step sees variety."""
-    while True:
-        pool, room = [], 24 * frames
-        while room > 0:
-            pool.append(next(examples))
-            room -= len(pool[-1][0])
-        groups: list[list[Example]] = [[]]
-        for example in sorted(pool, key=lambda example: len(example[0])):
-            if groups[-1] and len(example[0]) * len(groups[-1]) >= frames / 2:
-                groups.append([])
-            groups[-1].append(example)
-        random.shuffle(groups)
-        yield from (groups[first : first + 2] for first in range(0, len(groups) - 1, 2))
-
-
-def _loss(network: nn.Module, group: list[Example], device: torch.device) -> torch.Tensor:
-    lengths = [len(frames) for frames, _ in group]
-    # Few distinct shapes keep the CPU backend's cache of compiled kernels warm.
-    longest = -(-max(lengths) // 4) * 4
-    inputs = np.zeros((len(group), longest, group[0][0].shape[1]), dtype=np.float32)
-    for row, (frames, _) in zip(inputs, group, strict=True):
-        row[: len(frames)] = frames
-    scores, _ = network(torch.from_numpy(inputs).to(device))
-    return functional.ctc_loss(
-        scores.float().log_softmax(dim=2).transpose(0, 1),
-        torch.from_numpy(encode("".join(text for _, text in group))).long().to(device),
-        torch.tensor(lengths),
-        torch.tensor([len(text) for _, text in group]),
-        reduction="sum",
-        zero_infinity=True,
-    )

@@ -1,0 +1,101 @@
+"""Voices that judge whole lines, on scores that are set by hand."""
+
+import numpy as np
+import pytest
+
+from inkread.alphabet import BLANK, LABEL_COUNT, encode
+from inkread.decoding.draft import Draft
+from inkread.decoding.panel import Panel
+from inkread.decoding.voting import Decoder
+from inkread.decoding.weights import FOR_INK
+from inkread.language import neural
+from inkread.language.automata import NOTHING
+from inkread.language.languages import find_pack
+from inkread.language.model import LanguageModel
+from inkread.readers.network import Scores
+
+
+def seen(text, **doubts):
+    """A sure reader's scores, but that each capital named in `doubts` has the odds given there."""
+    frames = np.zeros((2 * len(text), LABEL_COUNT), dtype=np.float32)
+    frames[1::2, BLANK] = 1
+    for frame, character in zip(frames[::2], text, strict=True):
+        for other, share in doubts.get(character, {character: 1}).items():
+            frame[encode(other)[0] if other else BLANK] = share
+    return Scores("pen", frames)
+
+
+def draft(scores):
+    panel = Panel(LanguageModel(), "", NOTHING, FOR_INK, "")
+    panel.seat(scores)
+    ballot = panel.vote(list(panel.propose(0, slice(None), panel.before, panel.beam, 6)))
+    return Draft(panel, dict(zip(map(panel.spell, ballot.texts), ballot.totals, strict=True)))
+
+
+def liking(*words):
+    return lambda texts: np.array([3.0 * sum(w in t.split() for w in words) for t in texts])
+
+
+def test_a_judge_changes_several_words_at_once_and_their_confidence():
+    line = draft(seen("a cXt in a hXt", X={"u": 0.6, "a": 0.4}))
+    assert line.text == "a cut in a hut"
+    before = line.confidence()
+    line.rescore(liking("cat", "hat"), 8)
+    words, lines = line.finish()
+    assert [word.text for word in words] == ["a", "cat", "in", "a", "hat"]
+    assert words[1].alternatives[0] == "cut"
+    assert line.confidence() > before
+    assert max(lines, key=lines.get) == "a cat in a hat"
+
+
+@pytest.mark.parametrize(
+    ("space", "word", "expected"), [(0.7, "into", "go into"), (0.3, "in", "go in to")]
+)
+def test_a_judge_joins_and_splits_words(space, word, expected):
+    line = draft(seen("go inXto", X={" ": space, "": 1 - space}))
+    assert line.text != expected
+    line.rescore(liking(word), 8)
+    assert " ".join(word.text for word in line.finish()[0]) == expected
+
+
+def test_no_judge_overrules_clear_writing():
+    line = draft(seen("a cXt", X={"u": 0.9999, "a": 0.0001}))
+    line.rescore(lambda texts: 100 * liking("cat")(texts), 8)
+    assert line.text == "a cut"
+
+
+@pytest.mark.parametrize(
+    ("odds", "theirs", "expected"),
+    [
+        (0.2, "the cat sat down", "the cat sat down"),
+        (1e-5, "the cat sat down", "the cut sat down"),
+        (0.2, "the cut sat down.", "the cut sat down"),
+        (0.2, "the cut satdown", "the cut sat down"),
+    ],
+)
+def test_a_witness_wins_only_where_the_ink_is_doubtful(odds, theirs, expected):
+    line = draft(seen("the cXt sat down", X={"u": 1 - odds, "a": odds}))
+    line.hear(theirs, 4.0)
+    assert " ".join(word.text for word in line.finish()[0]) == expected
+
+
+def test_the_word_network_looks_further_back_than_ngrams():
+    texts = ["wine", "wind"]
+    assert neural.english().aptness("She drank a bottle of very old ", texts).argmax() == 0
+    assert neural.english().aptness("The sails shook in a very cold ", texts).argmax() == 1
+
+
+def test_the_word_network_ignores_case_spelling_and_padding():
+    aptness = neural.english().aptness
+    assert not aptness("", ["wine", "Zxqv"]).any()
+    together = aptness("", ["the Sun rose", "the sun rose", "the son rose over the hill"])
+    pair = aptness("", ["the sun rose", "the son rose"])
+    assert together[0] == together[1] == pytest.approx(pair[0], abs=0.2)
+
+
+@pytest.mark.parametrize("text", ["and then... nothing", 'she asked "why?"'])
+def test_punctuation_that_prose_seldom_has_is_kept(text):
+    faint = {"X": {".": 0.9, "": 0.1}, "Y": {'"': 0.9, "": 0.1}}
+    scores = seen(text.replace(".", "X").replace('?"', "?Y"), **faint)
+    decoder = Decoder(LanguageModel([find_pack("en")]), FOR_INK, word_network=neural.english())
+    assert decoder.decode([scores]).spelling == text
