@@ -51,21 +51,13 @@ def chromium() -> Iterator[Any]:
 class Server:
     """`inkread pad` in a process of its own."""
 
-    def __init__(self, *options: object) -> None:
-        self._options, self._port = [str(option) for option in options], "0"
+    def __init__(self, *options: object, python: object = sys.executable) -> None:
+        self._line = [str(part) for part in (python, "-m", "inkread", "pad", *options)]
+        self._port = "0"
         self.start()
 
     def start(self) -> None:
-        line = [
-            sys.executable,
-            "-m",
-            "inkread",
-            "pad",
-            "--no-browser",
-            "--port",
-            self._port,
-            *self._options,
-        ]
+        line = [*self._line, "--no-browser", "--port", self._port]
         self.process = subprocess.Popen(line, stdout=subprocess.PIPE, text=True)
         assert self.process.stdout
         self.url = self.process.stdout.readline().strip()

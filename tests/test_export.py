@@ -119,6 +119,17 @@ def test_inkml_keeps_the_ink_and_ties_words_to_it(recognizer):
 
 
 @pytest.mark.parametrize("kind", SUFFIXES)
+def test_pages_can_be_exported_as_they_are_read(recognizer, kind):
+    notebook = json.dumps({"pages": [[s.tolist() for s in write(t)] for t in ("one", "two")]})
+    streamed = export(recognizer.read_pages(notebook.encode()), kind)
+    if kind == "pdf":
+        pages = pypdf.PdfReader(io.BytesIO(streamed)).pages
+        assert [page.extract_text().strip() for page in pages] == ["one", "two"]
+    else:
+        assert streamed == export(recognizer.read(notebook.encode()), kind)
+
+
+@pytest.mark.parametrize("kind", SUFFIXES)
 def test_a_blank_page_can_be_exported(recognizer, kind):
     data = export(recognizer.read([]), kind)
     assert bool(data) == (kind not in ("text", "markdown"))

@@ -65,7 +65,7 @@ def _shows(colour: Any) -> bool:
 
 def _outlines(shape: Any) -> Iterator[Floats]:
     points: list[Any] = []
-    for segment in [*abs(svgelements.Path(shape)), svgelements.Move(None, (0, 0))]:
+    for segment in [*shape.segments(transformed=True), svgelements.Move(None, (0, 0))]:
         if isinstance(segment, svgelements.Move):
             if len(points) > 1:
                 yield np.array(points, dtype=np.float64)
