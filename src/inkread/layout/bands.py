@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
@@ -69,6 +70,32 @@ def absorbed(shapes: Shapes, bands: list[Band]) -> list[Band]:
         Band.of(shapes, np.concatenate(groups[at])) if groups[at][1:] else band
         for at, band in enumerate(bands)
         if home[at] == at
+    ]
+
+
+def with_gaps_filled(shapes: Shapes, bands: list[Band], wavy: Indices) -> list[Band]:
+    """Merge what was written in its turn into a gap of a line, however low it is.
+
+    A hasty "nnin" can be a tenth as high as its line. The `wavy` strokes, which were too low to be
+    taken for letters at all, join in the same way or not at all.
+    """
+    owner = {stroke: at for at, band in enumerate(bands) for stroke in band.strokes.tolist()}
+    written = sorted(owner)
+    members = {at: [band.strokes] for at, band in enumerate(bands)}
+    for at, band in enumerate([*bands, *(Band.of(shapes, stroke) for stroke in wavy[:, None])]):
+        host = owner[written[max(bisect_left(written, band.strokes.min()) - 1, 0)]]
+        line, (left, right) = bands[host], band.x[[0, -1]]
+        if host not in members or line.mass <= band.mass or host == at:
+            continue
+        boxes = shapes.boxes[line.strokes]
+        covered = (np.minimum(boxes[:, 2], right) - np.maximum(boxes[:, 0], left)).clip(0).sum()
+        apart = abs(band.y.mean() - np.interp((left + right) / 2, line.x, line.y))
+        inside = line.x[0] < left and right < line.x[-1]
+        if inside and apart < 1.5 * line.spread and covered < 0.6 * (right - left):
+            members[host] += members.pop(at, [band.strokes])
+    return [
+        Band.of(shapes, np.concatenate(parts)) if parts[1:] else bands[at]
+        for at, parts in members.items()
     ]
 
 

@@ -59,6 +59,8 @@ def _is_frame(shapes: Shapes, stroke: int, near: NDArray[np.bool_]) -> bool:
     if (
         not 0.6 * around < shapes.length[stroke] < 1.25 * around
         or shapes.straightness[stroke] > 0.3
+        # The box of a slanting g or f takes in its neighbours, but its loop does not.
+        or shapes.area[stroke] < 0.38 * shapes.width[stroke] * shapes.height[stroke]
     ):
         return False
     inside = (

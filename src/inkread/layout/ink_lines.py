@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from inkread.ink import Floats, Indices, Ink, rotation
-from inkread.layout.bands import Band, absorbed, adjoined, joined
+from inkread.layout.bands import Band, absorbed, adjoined, joined, with_gaps_filled
 from inkread.layout.clusters import cluster
 from inkread.layout.direction import slope
 from inkread.layout.dots import homes, without_fragments
@@ -49,7 +49,11 @@ def find_lines(ink: Ink, turn: float) -> tuple[list[InkLine], float]:
     bands, loose = without_fragments(shapes, absorbed(shapes, bands), 1.7)
     bands = adjoined(shapes, joined(shapes, bands), np.flatnonzero(doubtful & ~minor))
     # Whole runs are placed more surely than single words, so a second round joins what is left.
-    lines, marks = without_fragments(shapes, joined(shapes, absorbed(shapes, bands)), 3.8)
+    bands = joined(shapes, absorbed(shapes, bands))
+    wavy = minor & (shapes.length > 4 * usual) & (shapes.straightness < 0.88)
+    bands = with_gaps_filled(shapes, bands, np.flatnonzero(wavy))
+    minor[np.concatenate([band.strokes for band in bands])] = False
+    lines, marks = without_fragments(shapes, bands, 3.8)
     loose += [*marks, *np.flatnonzero((~drawn | doubtful) & minor)[:, None]]
     members = [[line.strokes] for line in lines]
     for strokes, home in zip(loose, homes(shapes, loose, lines), strict=True):

@@ -21,6 +21,8 @@ class Shapes:
     """The standard deviation of y along the stroke."""
     ends: Floats
     """The first and last point, with the shape `(strokes, 2, 2)`."""
+    area: Floats
+    """What the stroke goes around. The two loops of an 8 cancel."""
 
     @classmethod
     def of(cls, ink: Ink) -> Shapes:
@@ -33,7 +35,9 @@ class Shapes:
         squares = (halfway[:, 1] - middle[:, 1].repeat(ink.counts)) ** 2 + along[:, 1] ** 2 / 12
         spread = np.sqrt(np.add.reduceat(squares * weight, first) / total)
         ends = ink.points[np.column_stack([first, ink.starts[1:] - 1])]
-        return cls(ink.boxes(), np.add.reduceat(steps, first), middle, spread, ends)
+        arm = ink.points - ends[:, 0].repeat(ink.counts, axis=0)
+        swept = np.add.reduceat(arm[:, 0] * along[:, 1] - arm[:, 1] * along[:, 0], first) / 2
+        return cls(ink.boxes(), np.add.reduceat(steps, first), middle, spread, ends, np.abs(swept))
 
     @property
     def width(self) -> Floats:
