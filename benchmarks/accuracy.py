@@ -141,15 +141,9 @@ def accents() -> None:
 
 
 def best() -> None:
-    """On samples of the sets, since the large models take up to two seconds a line."""
-    steps = {"iam-ondb-lines": 4, "iam-lines": 15}
+    """This takes half an hour."""
     table(
-        HEADER,
-        (
-            row(f"{name}, every {step}th, {effort}", Recognizer(effort=effort), cases(name)[::step])
-            for name, step in steps.items()
-            for effort in ("default", "best")
-        ),
+        HEADER, (row(name, Recognizer(effort="best")) for name in ("iam-ondb-lines", "iam-lines"))
     )
 
 

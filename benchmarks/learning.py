@@ -30,21 +30,8 @@ INVENTED = {
     "λ": "10 31 89, 89 55, 55 09",
 }
 WORDS = (
-    *[
-        "these",
-        "never",
-        "water",
-        "season",
-        "answer",
-        "reason",
-        "please",
-        "create",
-        "taste",
-        "escape",
-        "release",
-        "measure",
-        "speak",
-    ],
+    *("these", "never", "water", "season", "answer", "reason", "please", "create", "taste"),
+    *("escape", "release", "measure", "speak"),
     *("let λ be", "so λ is", "if λ then", "λ", "a small λ", "λ and x", "for each λ", "λ grows"),
 )
 
