@@ -32,7 +32,7 @@ def decided(recognizer, scores, before=None, **hints):
     reading = LineReading(Setup(recognizer.readers, Languages("en")), Hints.of(hints))
     if before:
         reading.move_on(before)
-    return reading.decode([scores]).spelling
+    return reading.decode(iter([scores])).spelling
 
 
 def allows(pattern, text):
