@@ -228,6 +228,21 @@ def test_a_photo_is_read_corrected_and_exported(page, tmp_path):
     )
 
 
+def test_corrections_to_a_file_outlast_a_reload_until_they_are_discarded(page, note):
+    file, text = note("list.json", "some bread"), page.locator("#file-text p")
+    page.set_input_files("#file", file)
+    correct(page, "bread", "wholemeal sourdough", "#file-text")
+    expect(page.locator("#status")).to_contain_text("not learned")
+    page.reload()
+    page.wait_for_selector("#file-exports select")
+    page.set_input_files("#file", file)
+    expect(text).to_have_text(["some wholemeal sourdough"])
+    page.once("dialog", lambda question: question.accept())
+    page.click("#file-discard")
+    expect(text).to_have_text(["some bread"])
+    expect(page.locator("#file-discard")).to_be_hidden()
+
+
 def test_the_form_by_button_pause_and_gesture(page, corpus):
     page.click("nav >> text=Form")
     name, date, code = (f"[aria-label='{label}']" for label in ("Name", "Date", "Postal code"))

@@ -5,20 +5,34 @@ import { askForText, teach } from "./correct.js";
 import { byId, say, svg } from "./dom.js";
 import { strokePath } from "./drawing.js";
 import { grown, height, rectangle, width } from "./geometry.js";
+import { find, store } from "./storage.js";
 import { addExports, isDoubtful, lineOfWords } from "./text.js";
 
 let pages = [];
+let shownFile;
 
 const linesOf = (page) => page.paragraphs.flatMap((paragraph) => paragraph.lines);
+
+const idOf = (file) => `${file.size} ${file.lastModified} ${file.name}`;
 
 async function open(file) {
   location.hash = "file";
   say(`Reading ${file.name}…`);
   const query = new URLSearchParams(inLanguage({ format: "view", name: file.name }));
-  ({ pages } = await (await call(`read-file?${query}`, { method: "POST", body: file })).json());
+  const kept = await find("files", idOf(file));
+  ({ pages } = kept ?? (await (await call(`read-file?${query}`, { method: "POST", body: file })).json()));
+  shownFile = file;
+  byId("file-discard").hidden = !kept;
   byId("file-pages").replaceChildren(...pages.map(drawn));
   showText();
-  say(pages.flatMap(linesOf).length ? `${file.name} has been read.` : `There is no writing in ${file.name}.`);
+  if (kept) say(`${file.name} is shown as you corrected it.`);
+  else say(pages.flatMap(linesOf).length ? `${file.name} has been read.` : `There is no writing in ${file.name}.`);
+}
+
+async function discard() {
+  if (!confirm(`Discard your corrections to ${shownFile.name}, and read it again?`)) return;
+  await store("files", [], [{ id: idOf(shownFile) }]);
+  await open(shownFile);
 }
 
 function drawn(page) {
@@ -50,10 +64,14 @@ async function correct(word) {
   Object.assign(word, { text, confidence: 1 });
   word.mark.classList.remove("tint");
   showText();
+  byId("file-discard").hidden = false;
+  // All of it, since a profile that has learned more may part the words differently.
+  await store("files", [{ id: idOf(shownFile), pages }]);
 }
 
 export function setUpFiles(info) {
   byId("file").onchange = ({ target }) => target.files[0] && open(target.files[0]).finally(() => (target.value = ""));
+  byId("file-discard").onclick = discard;
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
     event.preventDefault();

@@ -1,6 +1,6 @@
 // What the pad keeps in this browser. Each item is a record of its own, so a stroke is one small write.
 
-const SHELVES = ["strokes", "corrections", "misread", "collected"];
+const SHELVES = ["strokes", "corrections", "misread", "collected", "files"];
 
 const done = (request) =>
   new Promise((resolve, reject) => {
@@ -8,12 +8,19 @@ const done = (request) =>
     request.onerror = request.onabort = () => reject(new Error(`This browser cannot store your ink: ${request.error}`));
   });
 
-const opening = indexedDB.open("inkread", 1);
-opening.onupgradeneeded = () => SHELVES.forEach((name) => opening.result.createObjectStore(name, { keyPath: "id" }));
+const opening = indexedDB.open("inkread", 2);
+opening.onupgradeneeded = () => {
+  const missing = SHELVES.filter((name) => !opening.result.objectStoreNames.contains(name));
+  for (const name of missing) opening.result.createObjectStore(name, { keyPath: "id" });
+};
 const database = done(opening);
 
 export async function load(shelf) {
   return done((await database).transaction(shelf).objectStore(shelf).getAll());
+}
+
+export async function find(shelf, id) {
+  return done((await database).transaction(shelf).objectStore(shelf).get(id));
 }
 
 export async function store(shelf, added, removed = []) {
