@@ -53,6 +53,13 @@ def test_an_input_is_never_replaced(command, note, tmp_path):
     assert file.read_bytes() == before
 
 
+def test_an_output_that_is_a_link_stays_one(command, note, tmp_path):
+    (tmp_path / "link.txt").symlink_to("real.txt")
+    command("read", note("a.json", "bread"), "-o", "link.txt")
+    assert (tmp_path / "link.txt").is_symlink()
+    assert (tmp_path / "real.txt").read_text() == "bread\n"
+
+
 def test_a_closed_pipe_is_quiet(note):
     with subprocess.Popen(
         [*INKREAD, "read", note("a.json", "bread")], stdout=subprocess.PIPE, stderr=subprocess.PIPE

@@ -12,7 +12,8 @@ from inkread.errors import InkreadError
 
 def write_atomically(path: Path, data: bytes) -> None:
     """Replace the file's contents all at once, or leave it as it was."""
-    draft = path.with_name(f".{uuid.uuid4().hex}.part")
+    target = Path(os.path.realpath(path))  # a link must stay a link
+    draft = target.with_name(f".{uuid.uuid4().hex}.part")
     try:
         if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
             path.write_bytes(data)
@@ -23,7 +24,7 @@ def write_atomically(path: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        draft.replace(target)
     except OSError as error:
         raise InkreadError(f"{path}: cannot be written: {error.strerror}") from error
     finally:
