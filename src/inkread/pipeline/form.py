@@ -20,6 +20,9 @@ from inkread.sheet import Grey
 
 MOST_BOXES = 1000
 
+_FRAME = 0.08  # of a box's side, which may hold its printed frame
+_ROWS, _MARGIN = 56, 3
+
 
 def checked_boxes(boxes: ArrayLike) -> Floats:
     try:
@@ -76,45 +79,19 @@ def read_ink(reading: LineReading, ink: Ink, numbers: Indices, boxes: Floats) ->
 
 
 def read_picture(reading: LineReading, picture: Grey, boxes: Floats) -> Line:
-    import cv2
-
-    from inkread.layout.darkness import darkness
-
-    inset = np.tile(0.08 * (boxes[:, 2:] - boxes[:, :2]), 2) * (
-        1,
-        1,
-        -1,
-        -1,
-    )  # past the printed frame
-    inner = (boxes + inset).round().clip(0, picture.shape[1::-1] * 2).astype(np.int64)
+    inset = _FRAME * (boxes[:, 2:] - boxes[:, :2])
+    inner = (boxes + np.hstack([inset, -inset])).round().clip(0, picture.shape[1::-1] * 2)
     cells, filled, origins = [], [], []
-    for box, (left, top, right, bottom) in enumerate(inner.tolist()):
-        cell = picture[top:bottom, left:right]
-        if cell.size and int(np.median(cell)) - int(cell.min()) > 40:
-            zoom = 56 / len(cell)
-            dark = darkness(
-                np.asarray(
-                    cv2.resize(
-                        cell,
-                        (max(round(cell.shape[1] * zoom), 1), 56),
-                        interpolation=cv2.INTER_AREA,
-                    )
-                )
-            )
-            if len(columns := np.flatnonzero((dark > 90).any(axis=0))):
-                cells.append(
-                    np.pad(
-                        255 - dark[:, columns[0] : columns[-1] + 1],
-                        ((0, 0), (3, 3)),
-                        constant_values=255,
-                    )
-                )
-                filled.append(box)
-                origins.append((left + (columns[0] - 3) / zoom, top, 1 / zoom))
+    for box, (left, top, right, bottom) in enumerate(inner.astype(np.int64).tolist()):
+        if found := _writing_in(picture[top:bottom, left:right]):
+            cell, start, scale = found
+            cells.append(cell)
+            filled.append(box)
+            origins.append((left + start, top, scale))
     if not cells:
         return Line()
     line, edges = np.hstack(cells), np.cumsum([0, *(cell.shape[1] for cell in cells)])
-    spans = np.column_stack([edges[:-1] + 3, edges[1:] - 3])
+    spans = np.column_stack([edges[:-1] + _MARGIN, edges[1:] - _MARGIN])
     together = ((scores, (spans - scores.left) / scores.pitch) for scores in reading.opinions(line))
     result = _decode(reading, together, cells, np.array(filled))
 
@@ -130,6 +107,23 @@ def read_picture(reading: LineReading, picture: Grey, boxes: Floats) -> Line:
         np.searchsorted(_places(result, len(cells)), np.arange(len(result.spelling) + 1))
     ]
     return assembly.picture_line(result, line, to_page, starts.astype(np.float64))
+
+
+def _writing_in(cell: Grey) -> tuple[Grey, float, float] | None:
+    """What a box holds at a standard height, its first column in the box, and its pixels' size."""
+    import cv2
+
+    from inkread.layout.darkness import darkness
+
+    if not cell.size or int(np.median(cell)) - int(cell.min()) <= 40:
+        return None
+    scale = len(cell) / _ROWS
+    size = (max(round(cell.shape[1] / scale), 1), _ROWS)
+    dark = darkness(np.asarray(cv2.resize(cell, size, interpolation=cv2.INTER_AREA)))
+    if not len(columns := np.flatnonzero((dark > 90).any(axis=0))):
+        return None
+    padded = np.pad(dark[:, columns[0] : columns[-1] + 1], ((0, 0), (_MARGIN, _MARGIN)))
+    return 255 - padded, (columns[0] - _MARGIN) * scale, scale
 
 
 def _decode(
