@@ -87,6 +87,5 @@ def _readings(word: Word, following: Word | None) -> list[Reading]:
     for text, confidence, count in options:
         if found := tuple(terms(text)):
             merged[found, count] = min(merged.get((found, count), 0) + confidence, 1.0)
-    return [(list(found), round(sure, 5), count) for (found, count), sure in merged.items()][
-        :_MOST_READINGS
-    ]
+    readings = [(list(found), round(sure, 5), count) for (found, count), sure in merged.items()]
+    return readings[:_MOST_READINGS]

@@ -134,11 +134,9 @@ def _text(
     line: Line, turn: float, font: InvisibleFont, place: Floats | None = None
 ) -> Iterator[str]:
     """Each word is stretched to its ink. A line has one baseline, or PDF readers would break it."""
-    axes = rotation(
-        np.radians(
-            0 if line.typed else turn if abs((turn + 45) % 90 - 45) > 4 else round(turn / 90) * 90
-        )
-    )
+    nearly_square = abs((turn + 45) % 90 - 45) <= 4
+    degrees = 0 if line.typed else round(turn / 90) * 90 if nearly_square else turn
+    axes = rotation(np.radians(degrees))
     spans = []
     for word in line.words:
         boxes = np.array([character.box for character in word.characters])

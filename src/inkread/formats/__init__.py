@@ -20,38 +20,11 @@ from inkread.formats.source import Source, member, unpacked
 if TYPE_CHECKING:
     from inkread.sheet import Sheet
 
-SUFFIXES = frozenset(
-    [
-        ".inkml",
-        ".paper",
-        ".xopp",
-        ".xoj",
-        ".rm",
-        ".rmdoc",
-        ".rmn",
-        ".zip",
-        ".json",
-        ".rnote",
-        ".excalidraw",
-        ".excalidrawlib",
-        ".tldr",
-        ".writing",
-        ".drawing",
-        ".svg",
-        ".pdf",
-        ".dat",
-        ".unp",
-        ".note",
-        ".png",
-        ".jpg",
-        ".jpeg",
-        ".webp",
-        ".heic",
-        ".heif",
-        ".tif",
-        ".tiff",
-    ]
-)
+SUFFIXES = {
+    *(".inkml", ".paper", ".xopp", ".xoj", ".rm", ".rmdoc", ".rmn", ".zip", ".json", ".rnote"),
+    *(".excalidraw", ".excalidrawlib", ".tldr", ".writing", ".drawing", ".dat", ".unp", ".note"),
+    *(".svg", ".pdf", ".png", ".jpg", ".jpeg", ".webp", ".heic", ".heif", ".tif", ".tiff"),
+}
 """The files that are taken from a folder."""
 
 _SIGNATURES = (

@@ -76,12 +76,8 @@ def _paper(image: Image.Image) -> Box:
     if not width * height:
         raise InkreadError("the picture has no pixels")
     # Pillow turns TIFF pages itself, and gives their size as shown.
-    sideways = image.format != "TIFF" and image.getexif().get(ExifTags.Base.Orientation) in (
-        5,
-        6,
-        7,
-        8,
-    )
+    turned = image.format != "TIFF" and image.getexif().get(ExifTags.Base.Orientation)
+    sideways = turned in (5, 6, 7, 8)
     return Box(0, 0, height, width) if sideways else Box(0, 0, width, height)
 
 

@@ -17,7 +17,7 @@ class Scores:
     probabilities: Singles
     """One row a frame, one column a label."""
     features: Singles | None = None
-    """What the network's last layer saw in each frame."""
+    """What the network's first and last layers saw in each frame."""
     unadapted: Singles | None = None
     """The probabilities as they were before a profile changed them."""
     frame_of_point: Floats | None = None

@@ -81,9 +81,8 @@ class Prototypes:
 
     def likeness(self, vector: Floats) -> tuple[Floats, Floats]:
         """To each prototype: once to choose among them, once to judge the choice."""
-        return (self.white @ _unit(vector @ self.whitening)).max(axis=1), (self.plain @ vector).max(
-            axis=1
-        )
+        white = self.white @ _unit(vector @ self.whitening)
+        return white.max(axis=1), (self.plain @ vector).max(axis=1)
 
 
 def _unit(vectors: Floats) -> Floats:

@@ -52,20 +52,16 @@ class SymbolSet:
             raise InkreadError(f"unknown symbol set {name!r}; there are {', '.join(BUILTIN)}")
         symbols = cls(ordered=name == "unistrokes")
         symbols._japanese = name == "japanese"
-        for label, description in {"unistrokes": drawn.UNISTROKES, "edit": drawn.EDIT}.get(
-            name, {}
-        ).items():
+        descriptions = {"unistrokes": drawn.UNISTROKES, "edit": drawn.EDIT}.get(name, {})
+        for label, description in descriptions.items():
             for stroke in drawn.ways_to_draw(description):
                 symbols.add([stroke], label)
         return symbols
 
     @property
     def labels(self) -> list[str]:
-        return list(
-            dict.fromkeys(
-                [*(japanese.characters().labels if self._japanese else []), *self._samples]
-            )
-        )
+        shipped = japanese.characters().labels if self._japanese else []
+        return list(dict.fromkeys([*shipped, *self._samples]))
 
     def samples(self, label: str) -> list[list[Floats]]:
         """The strokes of each sample of a symbol."""

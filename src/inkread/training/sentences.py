@@ -64,21 +64,8 @@ class Sentences:
 
 def number() -> str:
     """A number, or a sign of the kind that stands among numbers."""
-    return _filled(
-        random.choice(
-            (
-                "#",
-                "##",
-                "##",
-                "##",
-                "###",
-                "####",
-                "#)",
-                "#.",
-                *_NUMERIC_FORMS[:: random.choice((1, 99))],
-            )
-        )
-    )
+    common = ("#", "#", "##", "##", "##", "###", "####", "#)", "#.")
+    return _filled(random.choice(common + random.choice((_NUMERIC_FORMS, ()))))
 
 
 def _made_up() -> str:
