@@ -13,9 +13,8 @@ from inkread.ink import Ink
 from inkread.model_files import SHIPPED_MODELS
 from inkread.training.composer import Composer
 from inkread.training.distort import reshape, rewrite
-from inkread.training.hands import Piece, gather_hands
+from inkread.training.hands import gather_hands
 from inkread.training.sentences import Sentences
-from inkread.training.splicing import spliced
 
 TEXTS = ("some bread", "the garden", "water", "call home")
 
@@ -34,20 +33,6 @@ def test_phrases_are_cut_into_words_of_one_size():
     some = hand.by_text["some"][0].ink.box
     assert (some.top, some.bottom) == pytest.approx((-1, 0), abs=0.2)
     assert hand.phrases[0].ink.box.height < 2.3
-
-
-def test_a_spliced_word_has_the_start_of_one_and_the_end_of_another():
-    def piece(text):
-        letters = [Ink.of(write(letter)) for letter in text]
-        inks = [ink.moved(ink.points + (70 * at, 0)) for at, ink in enumerate(letters)]
-        owner = np.repeat(np.arange(len(text)), [len(ink.points) for ink in inks])
-        return Piece.of(text, Ink.join(inks), owner)
-
-    word = spliced(piece("water"), piece("hand"))
-    assert word.text == "wand"
-    assert np.unique(word.owner).tolist() == [0, 1, 2, 3]
-    assert len(word.ink) == len(piece("wand").ink)
-    assert word.ink.box == pytest.approx(piece("wand").ink.box, abs=2)
 
 
 def test_the_word_network_learns_what_follows_what(tmp_path):

@@ -19,13 +19,11 @@ from inkread.ink import Ink
 from inkread.training.doodles import doodle
 from inkread.training.forms import in_another_form
 from inkread.training.hands import Hand, Piece
-from inkread.training.marks import add_marks, base_and_mark, compose_character, undotted
+from inkread.training.marks import add_marks, base_and_mark, compose_character
 from inkread.training.sentences import Sentences, number
-from inkread.training.splicing import spliced, without_first_letter
 
 _WORD_OR_SIGN = re.compile(r"[^\W\d_]+|.")
 _ALPHANUMERIC = string.ascii_letters + string.digits
-_SMALL_SIGNS = ".,:;-'\""
 _MARKED = defaultdict(list)
 for _letter in ALPHABET:
     if base_and_mark(_letter)[1]:
@@ -48,8 +46,8 @@ class Composer:
 
         # For each kind of line: how to make it, its share, and how much of a hand's stock suits it.
         kinds: list[tuple[Callable[[Hand], Piece], float, Callable[[Hand], int]]] = [
-            (lambda hand: random.choice(hand.phrases), 0.14, lambda hand: len(hand.phrases)),
-            (self._line_of_words, 0.42, lambda hand: len(hand.words)),
+            (lambda hand: random.choice(hand.phrases), 0.16, lambda hand: len(hand.phrases)),
+            (self._line_of_words, 0.36, lambda hand: len(hand.words)),
             (
                 self._spelled_line,
                 0.16,
@@ -88,8 +86,7 @@ class Composer:
                     raise _MissingLetterError
                 return compose_character(character, partial(self._letter, hand))
             hand = random.choice(self._hands_with[character])
-        letter = in_another_form(random.choice(hand.letters[character]))
-        return _loosely_placed(letter) if character in _SMALL_SIGNS else letter
+        return in_another_form(random.choice(hand.letters[character]))
 
     def _lone_character(self, hand: Hand) -> Piece:
         """All are about equally common, or the corpus's commonest would win every doubt."""
@@ -99,21 +96,10 @@ class Composer:
         )
         return self._letter(hand, random.choice(choices))
 
-    def _word(self, hand: Hand, *, capital: bool = False) -> Piece:
-        word = random.choice(hand.words)
-        for _ in range(random.choice((0, 1, 2))):
-            other = random.choice(hand.words)
-            word = spliced(word, other) if word.text.isupper() == other.text.isupper() else word
-        draw = random.random()
-        if word.owner is None or not word.text.isalpha():
-            return in_another_form(word)
-        if capital and word.text.islower() and draw < 0.7:
-            parts = [self._letter(hand, word.text[0].upper()[0]), without_first_letter(word)]
-            return _side_by_side(parts, uniform(-0.25, 0.3), "")
-        if draw < 0.87:
-            return in_another_form(word)
-        if draw < 0.92:
-            return undotted(word)
+    def _word(self, hand: Hand) -> Piece:
+        word = in_another_form(random.choice(hand.words))
+        if word.spans is None or random.random() > 0.08:
+            return word
         text = "".join(
             random.choice(_MARKED[c]) if c in _MARKED and random.random() < 0.3 else c
             for c in word.text
@@ -128,24 +114,19 @@ class Composer:
                 return self._letter(hand, text)
             if text in hand.by_text and random.random() < 0.6:
                 return random.choice(hand.by_text[text])
-            return self._word(hand, capital=text.istitle())
+            return self._word(hand)
 
         gap = uniform(0.1, 0.5)
-        parts = [
-            [ink_for(text) for text in _WORD_OR_SIGN.findall(word)]
-            for word in self._sentences.words(random.randint(6, 28))
-        ]
-        inner = max(gap, *(_widest_gap(part) for word in parts for part in word))
-        space = 0.8 * inner + uniform(0.3, 1.0) * random.choice((1, 1, 1, 2, 3.5))
-        # Some people set a sign as far from its word as the next word, which makes it no word.
-        loose = uniform(gap, space) if random.random() < 0.35 else gap
         words = [
-            _side_by_side(word, loose if len(word) == 2 and _has_sign(word) else gap, "")
-            for word in parts
+            _side_by_side([ink_for(text) for text in _WORD_OR_SIGN.findall(word)], gap, "")
+            for word in self._sentences.words(random.randint(6, 26))
         ]
+        inner = max(map(_widest_gap, words))
         if random.random() < 0.02:
             words.insert(random.randint(0, len(words)), Piece.of("", doodle()))
-        return _side_by_side(words, space, " ")
+        return _side_by_side(
+            words, 0.8 * inner + uniform(0.35, 1.0) * random.choice((1, 1, 1, 2, 3.5)), " "
+        )
 
     def _spelled_line(self, hand: Hand) -> Piece:
         """A real sentence, letter by letter."""
@@ -163,18 +144,6 @@ class Composer:
         return _side_by_side(
             words, 1.5 * gap + uniform(0.7, 1.2) * random.choice((1, 1, 1, 2, 4)), " "
         )
-
-
-def _has_sign(parts: list[Piece]) -> bool:
-    return parts[0].text in '"(' or parts[-1].text in '.,;:!?")'
-
-
-def _loosely_placed(sign: Piece) -> Piece:
-    """Within a line, signs are smaller, larger, higher and lower than when written one by one."""
-    middle = sign.ink.points.mean(axis=0)
-    drop = gauss(0.15, 0.22) if sign.text in "'\"" else gauss(0, 0.18 if sign.text == "-" else 0.1)
-    points = (sign.ink.points - middle) * np.exp(gauss(-0.05, 0.25)) + middle + (0, drop)
-    return Piece.of(sign.text, sign.ink.moved(points))
 
 
 def _widest_gap(piece: Piece) -> float:

@@ -16,9 +16,6 @@ def reshape(ink: Ink) -> Ink:
     x, y = ink.points.T
     above, below = np.minimum(y + 1, 0), np.maximum(y, 0)
     y = y + above * random.triangular(-0.45, 1.4, 0) + below * random.triangular(-0.45, 1.2, 0)
-    if random.random() < 0.3:  # small letters flatten here and there, as at the end of a word
-        phase = x * uniform(0.6, 1.8) + uniform(0, 6.3)
-        y = y - (y.clip(-1, 0) + 0.3) * uniform(0.1, 0.3) * (1 + np.sin(phase))
     points = np.column_stack([x, y])
 
     # Each stroke sits a little off, and smooth waves bend the letters and then the baseline.
@@ -44,7 +41,6 @@ def rewrite(ink: Ink) -> Ink:
         (_delay_small_strokes, 0.2),
         (_keep_pen_down, 0.15),
         (_add_hooks, 0.2),
-        (_touch_by_accident, 0.06),
     ):
         if random.random() < chance:
             strokes = habit(strokes)
@@ -124,13 +120,6 @@ def _add_hooks(strokes: list[Floats]) -> list[Floats]:
         ways *= size * np.random.uniform(0, 1, (2, 1))
         hooked.append(np.vstack([stroke[0] + ways[0], stroke, stroke[-1] + ways[1]]))
     return hooked
-
-
-def _touch_by_accident(strokes: list[Floats]) -> list[Floats]:
-    """The pen bounces, and leaves a speck where a stroke begins or ends."""
-    at, end = random.randrange(len(strokes)), random.randint(0, 1)
-    speck = strokes[at][-end] + np.random.normal(0, 0.07, (random.randint(1, 3), 2))
-    return [*strokes[: at + end], speck, *strokes[at + end :]]
 
 
 def _sparse(ink: Ink) -> Ink:

@@ -23,12 +23,6 @@ def in_another_form(piece: Piece) -> Piece:
             middle = piece.ink.points[:, 1].min() * uniform(0.4, 0.55)
             bar = np.linspace((0.15 * piece.width, middle + 0.05), (piece.width, middle - 0.05), 6)
             return Piece.of(piece.text, Ink.of([*piece.ink, bar]))
-    elif piece.text == "I" and len(piece.ink) == 1 and start[1] < -1.2 and piece.width < 0.5:
-        if random.random() < 0.3:  # like a J that stays on the line
-            depth = (piece.ink.points[:, 1] - start[1]) / np.ptp(piece.ink.points[:, 1])
-            bent = piece.ink.points - np.outer(depth**4, (uniform(0, 0.7), 0))
-            foot = start + (-uniform(0.1, 0.8), uniform(-0.1, 0.5))
-            return _led_in(Piece("I", piece.ink.moved(bent), 0), foot, (foot + start) / 2 + 0.1)
     elif (
         first in "mnvwyruipx"
         and start[0] < 0.5
@@ -47,4 +41,4 @@ def _led_in(piece: Piece, foot: Floats, bend: Floats) -> Piece:
     start = piece.ink.points[0]
     curve = (1 - _ALONG) ** 2 * foot + 2 * _ALONG * (1 - _ALONG) * bend + _ALONG**2 * start
     starts = np.append(0, piece.ink.starts[1:] + len(curve))
-    return Piece.of(piece.text, Ink(np.vstack([curve, piece.ink.points]), starts))
+    return Piece.of(piece.text, Ink(np.vstack([curve, piece.ink.points]), starts), piece.spans)

@@ -10,7 +10,7 @@ import numpy as np
 
 from inkread.alphabet import as_written, can_spell
 from inkread.formats.corpus import Sample
-from inkread.ink import Indices, Ink
+from inkread.ink import Floats, Ink
 from inkread.training.zones import expected_heights, measured_heights
 
 _LONGEST_PHRASE = 45
@@ -23,22 +23,17 @@ class Piece:
     text: str
     ink: Ink
     width: float
-    owner: Indices | None = None
-    """For each point, the character that it is part of, where that is known."""
+    spans: Floats | None = None
+    """The left and right of each character, where they are known."""
 
     @classmethod
-    def of(cls, text: str, ink: Ink, owner: Indices | None = None) -> Piece:
+    def of(cls, text: str, ink: Ink, spans: Floats | None = None) -> Piece:
         """A piece of ink that has the right size and height, and may start anywhere."""
         left, right = ink.points[:, 0].min(), ink.points[:, 0].max()
         if len(text) == 1:
-            owner = np.zeros(len(ink.points), dtype=np.int64)
-        return cls(text, ink.moved(ink.points - (left, 0)), right - left, owner)
-
-    def span(self, character: int) -> tuple[float, float]:
-        """The left and right of a character, without the joins at its ends."""
-        x = np.sort(self.ink.points[self.owner == character, 0])
-        joins = len(x) // 10 if len(self.text) > 1 else 0
-        return float(x[joins]), float(x[-1 - joins])
+            spans = np.array([[left, right]])
+        spans = None if spans is None else spans - left
+        return cls(text, ink.moved(ink.points - (left, 0)), right - left, spans)
 
 
 @dataclass(slots=True)
@@ -119,8 +114,9 @@ def _parts(piece: Piece) -> Iterator[Piece]:
     if " " not in piece.text:
         letters = _cut(piece, list(piece.text)) if len(piece.text) > 1 else []
         if letters:
-            owner = np.repeat(np.arange(len(letters)), [len(ink.points) for ink in letters])
-            piece = Piece.of(piece.text, Ink.join(letters), owner)
+            boxes = [ink.box for ink in letters]
+            spans = np.array([(box.left, box.right) for box in boxes])
+            piece = Piece.of(piece.text, piece.ink, spans)
             yield from map(on_baseline, piece.text, letters)
         yield piece
         return

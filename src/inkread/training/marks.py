@@ -35,12 +35,12 @@ def compose_character(character: str, borrow: Borrow) -> Piece:
 
 
 def add_marks(piece: Piece, text: str, borrow: Borrow) -> Piece:
-    """Turn a piece whose letters are located into `text`, which differs from it by marks alone."""
+    """Turn a piece with known spans into `text`, which differs from its own by marks alone."""
+    assert piece.spans is not None
     ink = piece.ink
-    for at, (was, character) in enumerate(zip(piece.text, text, strict=True)):
+    for was, character, (left, right) in zip(piece.text, text, piece.spans, strict=True):
         if was == character:
             continue
-        left, right = piece.span(at)
         if was == "i":
             ink = _without_dot(ink, left, right)
         x, y = ink.points.T
@@ -49,15 +49,7 @@ def add_marks(piece: Piece, text: str, borrow: Borrow) -> Piece:
         top = max(top, -1.3) if was in "aceinosuyz" else top
         mark = _mark(base_and_mark(character)[1], was, (left, top, right), borrow)
         ink = Ink.join([ink, mark])
-    return Piece.of(text, ink)
-
-
-def undotted(piece: Piece) -> Piece:
-    """A piece whose letters are located, as written by someone who does not dot an i."""
-    ink = piece.ink
-    for at, letter in enumerate(piece.text):
-        ink = _without_dot(ink, *piece.span(at)) if letter == "i" else ink
-    return Piece.of(piece.text, ink)
+    return Piece.of(text, ink, piece.spans)
 
 
 def _without_dot(ink: Ink, left: float, right: float) -> Ink:

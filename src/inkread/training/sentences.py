@@ -19,10 +19,6 @@ _FORMS = (
     *_NUMERIC_FORMS,
     *("AA##", "A#", "A.", "AAA", "aaa@aaaa.aa", "«aaaa»", "¿Aaa?", "¡Aaaa!", "aaa/aaa", "->"),
 )
-_PUNCTUATED = (
-    *('"{}', '"{}', '{}"', '{},"', '{}."', '{}".', '{}?"', '"{}"', "'{}", "{}'", "'{}'", "{}'s"),
-    *("{}...", "{}?", "{}!", "{};", "{}:", "{},", "({}", "{})"),
-)
 
 
 class Sentences:
@@ -49,11 +45,6 @@ class Sentences:
                 break
         if random.random() < 0.06:  # an item of a list
             words.insert(0, _filled(random.choice(("#.", "#)", "1.", "1)", "#:", "-", "-", "*"))))
-        if random.random() < 0.16:
-            at = random.randrange(len(words))
-            words[at] = random.choice(_PUNCTUATED).format(words[at].strip(".,") or "I")
-        if random.random() < 0.03 and words[-1].isalpha():
-            words[-1] += "-"
         style = random.random()
         if style < 0.07:
             return [word.replace("ß", "SS").upper() for word in words]

@@ -40,8 +40,12 @@ def vet(hand: Hand, network: Network, *, drop_misfits: bool) -> Hand:
 
 def _parts(piece: Piece, owner: Indices) -> Iterator[Piece]:
     if " " not in piece.text:
-        if piece.owner is None and len(np.unique(owner)) == len(piece.text):
-            piece = Piece.of(piece.text, piece.ink, owner)
+        x = piece.ink.points[:, 0]
+        letters = [x[owner == index] for index in range(len(piece.text))]
+        if piece.spans is None and all(map(len, letters)):
+            # The ends of a joined letter are mostly its joins.
+            spans = np.array([np.sort(x)[[len(x) // 8, -1 - len(x) // 8]] for x in letters])
+            piece = Piece.of(piece.text, piece.ink, spans)
         yield piece
         return
     texts = piece.text.split()
