@@ -1,5 +1,8 @@
 """Choose the decoder's weights on dev sets, one weight at a time.
 
+It counts all errors alike. Check afterwards with `benchmarks.language unknown` that words outside
+the vocabulary have not paid for the gain.
+
 Usage: python -m benchmarks.tuning ink|pictures
 """
 

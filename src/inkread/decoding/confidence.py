@@ -23,15 +23,15 @@ class Evidence(NamedTuple):
 
 # A logistic regression. `python -m benchmarks.calibration --fit` finds these numbers.
 _WEIGHTS = Evidence(
-    odds=0.378,
-    fit=0.402,
-    worst_fit=0.012,
-    borders=0.246,
-    expectedness=0.704,
-    length=-0.252,
-    signs=-1.032,
+    odds=0.388,
+    fit=0.392,
+    worst_fit=0.023,
+    borders=0.359,
+    expectedness=0.578,
+    length=-0.145,
+    signs=-1.15,
 )
-_BIAS = 2.113
+_BIAS = 1.842
 
 
 def confidence(evidence: Evidence) -> float:

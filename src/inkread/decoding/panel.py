@@ -26,12 +26,8 @@ class Panel:
         weights: Weights,
         taught: str,
     ) -> None:
-        self.mixture, self.automaton, self.weights, self.taught = (
-            model.compile(),
-            automaton,
-            weights,
-            taught,
-        )
+        self.mixture = model.compile()
+        self.automaton, self.weights, self.taught = automaton, weights, taught
         self.before = start(self.mixture, context)
         self.beam = Beam(
             weights.language,

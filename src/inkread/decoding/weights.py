@@ -17,7 +17,7 @@ class Weights:
     """The size, depth and least probability of the search's `Beam`."""
     sure: float = 0.95
     """No second reader is asked once the best text has this share of the votes."""
-    word_network: float = 0.55
+    word_network: float = 0.5
     large_model: float = 0.4
     witness: float = 4.0
     """What a word gains, in natural log units, if TrOCR reads it too."""
@@ -26,19 +26,19 @@ class Weights:
 FOR_INK = Weights(
     language=0.92,
     character_bonus=3.0,
-    space_bonus=0.6,
-    clarity_bonus=4.3,
+    space_bonus=0.2,
+    clarity_bonus=3.5,
     second_reader=0.65,
     self_assurance=5.0,
     beam=(64, 10.2, 1.5e-4),
 )
 # A picture's readers are less sure, and so slow that a wider search adds little to their time.
 FOR_PICTURES = Weights(
-    language=0.82,
-    character_bonus=2.95,
-    space_bonus=0.6,
+    language=0.86,
+    character_bonus=2.9,
+    space_bonus=0.4,
     clarity_bonus=3.0,
-    second_reader=1.1,
+    second_reader=1.0,
     self_assurance=2.0,
     beam=(80, 14.0, 3e-5),
 )

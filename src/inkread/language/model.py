@@ -75,7 +75,7 @@ class LanguageModel:
     favoured: Automaton = NOTHING
     favour: float = 0.0
     spelling_share: float = 0.15
-    unknown_factor: float = 0.35
+    unknown_factor: float = 0.7
     line_capitals: float = LINE_CAPITALS
 
     def favouring(self, words: Automaton, count: int) -> LanguageModel:
