@@ -15,12 +15,12 @@ class Weights:
     """How fast a reader's say grows with how sure it is of the line."""
     beam: tuple[int, float, float]
     """The size, depth and least probability of the search's `Beam`."""
+    large_model: float
+    witness: float
+    """What a word gains, in natural log units, if TrOCR reads it too."""
     sure: float = 0.95
     """No second reader is asked once the best text has this share of the votes."""
     word_network: float = 0.5
-    large_model: float = 0.4
-    witness: float = 4.0
-    """What a word gains, in natural log units, if TrOCR reads it too."""
 
 
 FOR_INK = Weights(
@@ -31,6 +31,8 @@ FOR_INK = Weights(
     second_reader=0.65,
     self_assurance=5.0,
     beam=(64, 10.2, 1.5e-4),
+    large_model=0.7,
+    witness=2.8,
 )
 # A picture's readers are less sure, and so slow that a wider search adds little to their time.
 FOR_PICTURES = Weights(
@@ -41,4 +43,6 @@ FOR_PICTURES = Weights(
     second_reader=1.0,
     self_assurance=2.0,
     beam=(80, 14.0, 3e-5),
+    large_model=0.4,
+    witness=4.0,
 )
