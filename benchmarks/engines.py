@@ -66,13 +66,14 @@ def inkread(task: Task, effort: Any = "default") -> Read:
 
 
 def rapidocr(task: Task) -> Read:
+    """Without its check for lines that are upside down, which misjudges handwriting."""
     from rapidocr import RapidOCR
 
     one_core = {f"EngineConfig.onnxruntime.{kind}_op_num_threads": 1 for kind in ("intra", "inter")}
     engine, page = RapidOCR(params={"Global.log_level": "error", **one_core}), task.kind == "page"
 
     def read(file: Path) -> str:
-        return " ".join(engine(file, use_det=page, use_cls=page, use_rec=True).txts or ())
+        return " ".join(engine(file, use_det=page, use_cls=False, use_rec=True).txts or ())
 
     return _each(read)
 
