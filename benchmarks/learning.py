@@ -86,6 +86,15 @@ def gain(name: str, taught: int, least: int) -> list[object]:
     ]
 
 
+def large() -> None:
+    """No dev writer has thousands of words, so this profile is shared by all of them."""
+    words = cases("unipen-words")
+    random.Random(0).shuffle(words)
+    with learner() as recognizer:
+        before, taught = errors(recognizer, words[:1500]), teach(recognizer, words[1500:])
+        print(f"\n{taught} words taught: {before} errors, then {errors(recognizer, words[:1500])}")
+
+
 def curve() -> Iterator[list[object]]:
     """The test words may be among those taught, as they would be in use."""
     steps, totals, characters = (0, 10, 25, 50, 100, 200), defaultdict(int), 0
@@ -188,6 +197,8 @@ def main(parts: Sequence[str]) -> None:
                 if part in parts
             ),
         )
+    if "large" in parts:
+        large()
     if "curve" in parts:
         table(["words taught", "shapes only", "words only", "both"], curve())
     if "invented" in parts:
@@ -210,4 +221,4 @@ def main(parts: Sequence[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ("gain", "images", "curve", "invented", "cost"))
+    main(sys.argv[1:] or ("gain", "images", "large", "curve", "invented", "cost"))

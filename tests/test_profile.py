@@ -11,11 +11,14 @@ import pytest
 from making import PAGE, line_picture, moved, path
 
 from inkread import InkreadError, Recognizer
+from inkread.alphabet import encode
 from inkread.demo import write
 from inkread.formats.corpus import read_corpus
 from inkread.ink import Ink
 from inkread.model_files import SHIPPED_MODELS
+from inkread.personal.adaptation import Adaptation
 from inkread.personal.coverage import Coverage
+from inkread.personal.lessons import study
 from inkread.personal.store import Store
 from inkread.readers.levelling import level
 
@@ -285,3 +288,20 @@ def test_the_learn_and_profile_commands(command, note, tmp_path, home):
     assert [Recognizer().read_line(sample.writing).text for sample in samples] == kept
     assert np.isfinite(samples[0].writing.points).all()
     assert "Write next:" in command("profile", "coverage", "--corpus", "corpus/ink.parquet").stdout
+
+
+def test_a_large_profile_corrects_letters_more_gently_but_keeps_new_characters(recognizer):
+    def lift(character, easy_texts):
+        texts = [text.replace("e", character) for text in ("the pen", "get ten")]
+        lines = [level(Ink.of(with_form(text, character))) for text in texts]
+        lessons = [
+            study(recognizer.readers, *pair).frames for pair in zip(lines, texts, strict=True)
+        ]
+        adaptation = Adaptation([*["some bread"] * easy_texts, *texts], lessons)
+        scores = adaptation.adapt(recognizer.readers.pen.read(lines[0]))
+        odds = scores.probabilities[:, encode(character, adaptation.taught)[0]]
+        return odds.max()
+
+    assert lift("e", 50) == lift("e", 0)
+    assert 0.5 < lift("e", 1000) < lift("e", 0)
+    assert lift("λ", 1000) > 0.9

@@ -35,6 +35,9 @@ _PULL = 30.0
 _DOUBTED_PULL, _CONFIRMED_PULL = 6.0, 150.0
 """The same where the reader saw nothing like the character. Once, that may be a wrong correction;
 in two samples, it is a form of the user's own."""
+_FEW_CHARACTERS, _LEAST_SAY = 1200, 0.6
+"""Beyond so many, the memory holds little but a profile's hardest frames. They do not speak for the
+many that were read well, so its corrections shrink, down to this share."""
 _STEPS = 24
 _OWN_WORDS = Recipe(character_order=4, word_order=2)
 _MOST_CHARACTERS = 80_000
@@ -49,7 +52,7 @@ class _Memory:
     corrections: Singles
 
     @classmethod
-    def fit(cls, frames: np.ndarray, taught: str, confirmed: Labels) -> _Memory:
+    def fit(cls, frames: np.ndarray, taught: str, confirmed: Labels, say: float) -> _Memory:
         frames = frames[_most_telling(frames)]
         features = frames["features"].astype(np.float32) / np.float32(FEATURE_SCALE)
         centre = features.sum(axis=0) / np.float32(len(features) + 20)
@@ -70,6 +73,7 @@ class _Memory:
                 stiffness = kernel @ (2 * now * (1 - now) + 0.2 * np.abs(wanted - now)) + 0.25
             corrections += (pull * (wanted - now) - corrections) / (1 + pull * stiffness)
         used = np.abs(corrections).max(axis=1) > 0.02
+        corrections[:, labels < LABEL_COUNT] *= say  # taught characters have no other voice
         return cls(centre, keys[used], labels, corrections[used])
 
     def adapt(self, probabilities: Singles, features: Singles) -> Singles:
@@ -92,8 +96,9 @@ class Adaptation:
         self._strange = encode(
             "".join(map(chr, characters[samples > 1].tolist())) + self.taught, self.taught
         )
+        say = float(np.clip(np.sqrt(_FEW_CHARACTERS / sum(map(len, texts))), _LEAST_SAY, 1))
         self._memories = {
-            reader: _Memory.fit(own, self.taught, self._strange)
+            reader: _Memory.fit(own, self.taught, self._strange, say)
             for number, reader in enumerate(READERS)
             if len(own := frames[frames["reader"] == number])
         }
