@@ -10,6 +10,8 @@ from making import PAGE, line_picture, picture
 from PIL import Image, ImageDraw, ImageFont
 
 from inkread import InkreadError
+from inkread.formats import SUFFIXES, read_sheets
+from inkread.formats.source import Source
 
 
 def saved(image, kind, **options):
@@ -140,6 +142,18 @@ def test_kinds_of_file(recognizer, kind):
     document = recognizer.read(FILES[kind]())
     assert document.text == PAGE
     assert document.words[0].box == pytest.approx((95, 100, 195, 158), abs=14)
+
+
+@pytest.mark.parametrize(
+    "kind", ["PNG", "JPEG", "MPO", "WEBP", "TIFF", "BMP", "GIF", "AVIF", "HEIF"]
+)
+def test_each_suffix_of_a_kind_that_is_read_is_taken_from_folders(kind):
+    data = heic() if kind == "HEIF" else saved(Image.new("RGB", (1000, 620)), kind)
+    (sheet,) = read_sheets(Source("scan", data))
+    assert sheet.picture().size == (1000, 620)
+    suffixes = {suffix for suffix, name in Image.registered_extensions().items() if name == kind}
+    assert suffixes
+    assert suffixes <= SUFFIXES
 
 
 @pytest.mark.parametrize("kind", ["TIFF", "PDF"])

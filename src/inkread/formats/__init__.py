@@ -21,11 +21,14 @@ if TYPE_CHECKING:
     from inkread.sheet import Sheet
 
 SUFFIXES = {
-    *(".inkml", ".paper", ".xopp", ".xoj", ".rm", ".rmdoc", ".rmn", ".zip", ".json", ".rnote"),
-    *(".excalidraw", ".excalidrawlib", ".tldr", ".writing", ".drawing", ".dat", ".unp", ".note"),
-    *(".svg", ".pdf", ".png", ".jpg", ".jpeg", ".webp", ".heic", ".heif", ".tif", ".tiff"),
+    *(".inkml", ".ink", ".paper", ".xopp", ".xoj", ".moj", ".rm", ".rmdoc", ".rmn", ".zip"),
+    *(".json", ".rnote", ".excalidraw", ".excalidrawlib", ".tldr", ".writing", ".drawing"),
+    *(".dat", ".unp", ".unipen", ".note", ".mark", ".svg", ".svgz", ".pdf"),
+    *(".jpg", ".jpeg", ".jpe", ".jfif", ".jfi", ".jif", ".pjpeg", ".pjp", ".mpo"),
+    *(".png", ".apng", ".gif", ".bmp", ".dib", ".webp", ".tif", ".tiff", ".btf"),
+    *(".heic", ".heics", ".heif", ".heifs", ".hif", ".avif", ".avifs"),
 }
-"""The files that are taken from a folder."""
+"""The files that are taken from a folder: every suffix of every format that is read."""
 
 _SIGNATURES = (
     (rb"reMarkable", "remarkable"),
