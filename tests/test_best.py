@@ -56,3 +56,12 @@ def test_best_reads_ink_and_pictures(pretrained):
 def test_a_model_that_cannot_be_loaded_is_named(pretrained, tmp_path):
     with pytest.raises(InkreadError, match=tmp_path.name):
         LargeLanguageModel(tmp_path).log_probabilities("", ["a", "b"])
+
+
+def test_a_model_without_its_tokenizer_is_refused(pretrained, tmp_path):
+    import transformers
+
+    config = transformers.GPT2Config(n_layer=1, n_head=1, n_embd=4)
+    transformers.GPT2LMHeadModel(config).save_pretrained(tmp_path)
+    with pytest.raises(InkreadError, match="tokenizer"):
+        LargeLanguageModel(tmp_path).log_probabilities("", ["a", "b"])

@@ -1,5 +1,6 @@
 """Handwriting recognition for pen strokes, scans and photos, on your own CPU."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,14 @@ if TYPE_CHECKING:
     from inkread.ink import Box
     from inkread.recognizer import Recognizer
     from inkread.symbols.symbol_set import SymbolSet
+
+# These libraries report to their makers unless told not to before they are imported. This file runs
+# first in every process that uses inkread, workers on a cluster included.
+os.environ.update(
+    ORT_DISABLE_TELEMETRY="1",
+    HF_HUB_DISABLE_TELEMETRY="1",
+    DISABLE_SAFETENSORS_CONVERSION="1",  # or transformers asks a bot to convert an older model
+)
 
 __version__ = "0.1.0"
 __all__ = [

@@ -11,6 +11,10 @@ from inkread.ink import Singles
 
 SHIPPED_MODELS = Path(__file__).parent / "models"
 
+# For what the variable in `__init__.py` cannot reach: Windows' event tracing, and a program that
+# imported ONNX Runtime before inkread.
+onnxruntime.disable_telemetry_events()
+
 
 def open_network(model: Path | bytes) -> onnxruntime.InferenceSession:
     """A session on one core: lines are too small to share out, so callers share out files."""

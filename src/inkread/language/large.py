@@ -8,10 +8,12 @@ from itertools import takewhile
 
 import numpy as np
 
-from inkread.hub import Pretrained
+from inkread.hub import Pinned, Pretrained
 from inkread.ink import Floats
 
-_DEFAULT = "HuggingFaceTB/SmolLM2-135M"
+_DEFAULT = Pinned(
+    "HuggingFaceTB/SmolLM2-135M", "93efa2f097d58c2a74874c7e644dbc9b0cee75a2", ("tokenizer.json",)
+)
 
 
 class LargeLanguageModel:

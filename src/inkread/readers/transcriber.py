@@ -9,12 +9,12 @@ import numpy as np
 from PIL import Image
 
 from inkread.alphabet import nearest_spelling
-from inkread.hub import Pretrained
+from inkread.hub import Pinned, Pretrained
 from inkread.ink import Ink
 from inkread.readers.picture_features import close_up
 from inkread.sheet import Grey
 
-_DEFAULT = "microsoft/trocr-base-handwritten"
+_DEFAULT = Pinned("microsoft/trocr-base-handwritten", "eaacaf452b06415df8f10bb6fad3a4c11e609406")
 
 
 class Transcriber:
