@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import secrets
 import shutil
 import subprocess
 import sys
@@ -49,18 +51,21 @@ def chromium() -> Iterator[Any]:
 
 
 class Server:
-    """`inkread pad` in a process of its own."""
+    """`inkread pad` in a process of its own. As a service would, it keeps its port and token."""
 
     def __init__(self, *options: object, python: object = sys.executable) -> None:
         self._line = [str(part) for part in (python, "-m", "inkread", "pad", *options)]
-        self._port = "0"
+        self._port, self.token = "0", secrets.token_hex(16)
+        self.headers = {"Authorization": f"Bearer {self.token}"}
         self.start()
 
     def start(self) -> None:
         line = [*self._line, "--no-browser", "--port", self._port]
-        self.process = subprocess.Popen(line, stdout=subprocess.PIPE, text=True)
+        environment = os.environ | {"INKREAD_TOKEN": self.token}
+        self.process = subprocess.Popen(line, stdout=subprocess.PIPE, text=True, env=environment)
         assert self.process.stdout
         self.url = self.process.stdout.readline().strip()
+        self.link = f"{self.url}?token={self.token}"
         self._port = self.url.split(":")[2].split("/")[0]
 
     def stop(self) -> None:
@@ -71,7 +76,8 @@ class Server:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.stop()
+        self.process.terminate()
+        self.process.communicate()
 
 
 def replay(

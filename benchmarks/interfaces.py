@@ -141,7 +141,10 @@ def server(_: Path) -> None:
         "`learn`, one line": ("learn", json.dumps({"strokes": line, "text": lines[0].text})),
     }
     began = time.perf_counter()
-    with Server() as pad, httpx.Client(base_url=f"{pad.url}api/", timeout=60) as client:
+    with (
+        Server() as pad,
+        httpx.Client(base_url=f"{pad.url}api/", headers=pad.headers, timeout=60) as client,
+    ):
         client.get("info").raise_for_status()
         rows = [["Starting, to the first answer", f"{1000 * (time.perf_counter() - began):,.0f}"]]
 

@@ -67,7 +67,7 @@ def writing(server: Server) -> None:
     full = int(np.searchsorted(np.cumsum([len(row) for row in rows]), 2000)) + 1
     with chromium() as browser:
         page = browser.new_page(viewport={"width": 1280, "height": 800})
-        page.goto(server.url)
+        page.goto(server.link)
         page.wait_for_selector("#page")
         page.evaluate(_FILL, [stroke.tolist() for row in rows[:full] for stroke in row])
         page.evaluate(f"document.getElementById('page').scrollTop = {72 * (full - 3)}")
@@ -93,7 +93,7 @@ def keyboard(server: Server) -> None:
     ]
     with chromium() as browser:
         page = browser.new_page()
-        page.goto(server.url)
+        page.goto(server.link)
         nearest, weighed = page.evaluate(_TAP, [taps, letters])
     print(
         f"{len(taps)} simulated taps: nearest key {nearest} wrong, ours {weighed} ({1 - weighed / nearest:.0%} fewer)"
@@ -117,7 +117,9 @@ def load(server: Server) -> None:
         )
 
     with (
-        httpx.Client(base_url=server.url, timeout=120, trust_env=False) as client,
+        httpx.Client(
+            base_url=server.url, headers=server.headers, timeout=120, trust_env=False
+        ) as client,
         ThreadPoolExecutor(20) as pool,
     ):
 

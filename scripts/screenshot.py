@@ -19,7 +19,7 @@ if __name__ == "__main__":
         chromium() as browser,
     ):
         page = browser.new_page(viewport={"width": 1060, "height": 460})
-        page.goto(server.url)
+        page.goto(server.link)
         page.wait_for_selector("#page")
         for row, line in enumerate(LINES):
             replay(

@@ -24,6 +24,12 @@ def pytest_runtest_makereport():
     return report
 
 
+@pytest.fixture(autouse=True, scope="session")
+def shared_home(tmp_path_factory):
+    """For servers that outlast a test."""
+    os.environ["INKREAD_HOME"] = str(tmp_path_factory.mktemp("home"))
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """No test touches the real user's profiles and indexes."""

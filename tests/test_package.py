@@ -141,6 +141,12 @@ def test_the_javascript_sample(shell, programs):
         page.goto(origin)
         sample = blocks("docs/api.md", "js").replace(USUAL_ADDRESS, server.url)
         assert page.evaluate(f"async () => {{ {sample} return predictions[0].text }}") == "7"
+        sample = sample.replace("api.js", f"api.js?token={server.token}")
+        page.reload()
+        with page.expect_response(lambda r: r.request.method == "POST") as read:
+            page.evaluate(f"async () => {{ {sample} }}")
+        assert read.value.ok
+        assert read.value.request.headers["authorization"] == server.headers["Authorization"]
     site.shutdown()
     site.server_close()
 

@@ -40,9 +40,10 @@ def page(browser, server):
     )
     page, errors = context.new_page(), []
     page.on("pageerror", lambda error: errors.append(error))
-    page.goto(server.url)
+    page.goto(server.link)
     expect(page.locator("#page")).to_be_visible()
     yield page
+    context.set_extra_http_headers(server.headers)
     for sample in context.request.get(f"{server.url}api/profile").json()["samples"]:
         context.request.delete(f"{server.url}api/samples/{sample['id']}")
     context.close()

@@ -12,15 +12,12 @@ import pytest
 import schemathesis
 from hypothesis import HealthCheck, settings
 from making import PAGE, line_picture, picture
-from starlette.testclient import TestClient
 from test_pictures import saved
 
 from benchmarks.browser import Server
 from inkread import server as package
 from inkread.demo import write
 from inkread.formats.corpus import read_corpus
-from inkread.server.app import create_app
-from inkread.server.service import Service
 
 
 def ink(text):
@@ -28,21 +25,23 @@ def ink(text):
 
 
 @pytest.fixture(scope="module")
-def url(tmp_path_factory):
+def server(tmp_path_factory):
     with Server(
         "--profile", tmp_path_factory.mktemp("profile"), "--allow-origin", "http://localhost:3000"
     ) as server:
-        yield server.url
+        yield server
 
 
 @pytest.fixture
-def client(url):
-    with httpx.Client(base_url=url, timeout=120, trust_env=False) as client:
+def client(server):
+    with httpx.Client(
+        base_url=server.url, headers=server.headers, timeout=120, trust_env=False
+    ) as client:
         yield client
 
 
-def test_it_listens_on_loopback(url):
-    assert url.startswith("http://127.0.0.1:")
+def test_it_listens_on_loopback(server):
+    assert server.url.startswith("http://127.0.0.1:")
 
 
 def test_reading_strokes_with_hints(client):
@@ -107,6 +106,34 @@ def test_input_tools(client):
     assert client.post("/inputtools/request", json=cross).json()[1][0][1][0] == "十"
 
 
+def test_input_tools_takes_the_language_from_the_address(client):
+    def best(itc, **more):
+        body = {"requests": [{"ink": [[[0, 9], [4, 4]], [[4, 4], [0, 9]]], **more}]}
+        return client.post(f"/request?itc={itc}&app=translate", json=body).json()[1][0][1][0]
+
+    assert best("ja-t-i0-handwrit") == "十"
+    assert best("ja-t-i0-handwrit", language="en") == best("en-US-t-i0-handwrit") != "十"
+
+
+@pytest.mark.parametrize("path", ["/inputtools/request?ime=handwriting", "/request?app=translate"])
+@pytest.mark.parametrize(
+    ("query", "content", "reason"),
+    [
+        ("", b"{", "JSON"),
+        ("", b'{"requests": []}', "requests"),
+        ("", b'{"requests": [{"ink": [[[1], [1], []]], "language": "zh_TW"}]}', "Danish"),
+        ("", b'{"requests": [{"ink": [[[1, 2], [1], []]]}]}', "more x than y"),
+        ("&itc=../en.inklm-t-i0-handwrit", b'{"requests": [{"ink": []}]}', "itc"),
+        ("", b" " * 2**24 + b"{}", "16 MB"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_input_tools_errors_are_a_200_with_only_the_reason(client, path, query, content, reason):
+    response = client.post(path + query, content=content)
+    (message,) = response.json()
+    assert (response.status_code, reason in message) == (200, True)
+
+
 def test_a_corpus_is_split_by_writer(client, tmp_path):
     samples = [{"text": "a", "writer": f"w{n % 6}", "strokes": ink("a")} for n in range(12)]
     zipfile.ZipFile(
@@ -154,21 +181,6 @@ def test_foreign_hosts_and_origins_are_refused(client, headers, status):
     )
 
 
-def test_a_wider_server_needs_its_token():
-    with TestClient(
-        create_app(Service({}), token="secret"), base_url="http://192.0.2.1:8460"
-    ) as client:
-        assert [client.get(path).status_code for path in ("/", "/api/info", "/?token=wrong")] == [
-            401
-        ] * 3
-        assert (
-            client.get("/api/info", headers={"authorization": "Bearer secret"}).status_code == 200
-        )
-        assert client.get("/?token=secret", headers={"host": "evil.example"}).status_code == 403
-        assert str(client.get("/?token=secret").url) == "http://192.0.2.1:8460/"
-        assert client.get("/api/info").status_code == 200
-
-
 def test_no_request_names_a_path(client, note):
     file = note("secret.json", "secret")
     for path, body in (
@@ -212,11 +224,11 @@ def test_the_pad_fetches_nothing_and_writes_no_markup():
 
 
 @pytest.fixture(scope="module")
-def description(url):
-    return schemathesis.openapi.from_url(f"{url}openapi.json")
+def description(server):
+    return schemathesis.openapi.from_url(f"{server.url}openapi.json")
 
 
 @schemathesis.pytest.from_fixture("description").parametrize()
 @settings(max_examples=15, suppress_health_check=list(HealthCheck))
-def test_no_request_makes_the_server_fail(case):
-    assert case.call(timeout=120).status_code < 500
+def test_no_request_makes_the_server_fail(case, server):
+    assert case.call(headers=server.headers, timeout=120).status_code < 500

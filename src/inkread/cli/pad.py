@@ -22,7 +22,7 @@ from inkread.cli.common import recognizer_options
     "--host",
     default="127.0.0.1",
     show_default=True,
-    help="0.0.0.0 lets a tablet on your network in, with a token.",
+    help="0.0.0.0 lets a tablet on your network in, if it has the token.",
 )
 @click.option(
     "--allow-origin",
@@ -36,6 +36,9 @@ def pad(
     port: int, no_browser: bool, host: str, origins: tuple[str, ...], recognizer: dict[str, Any]
 ) -> None:
     """Open the writing pad, and serve the HTTP API, until Ctrl-C.
+
+    Only requests with the token get your profile. It is new for each run, unless INKREAD_TOKEN
+    sets it.
 
     \b
     Examples:

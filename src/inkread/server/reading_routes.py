@@ -1,13 +1,11 @@
-"""Routes that read: strokes, files, and requests in the form of Google Input Tools."""
+"""Routes that read: strokes and files."""
 
 from __future__ import annotations
 
 import json
-import secrets
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
-from starlette.concurrency import run_in_threadpool
 
 from inkread.batch.jobs import Settings, convert
 from inkread.errors import InkreadError
@@ -15,7 +13,8 @@ from inkread.export.to_json import document_tree, line_tree
 from inkread.formats.source import Source
 from inkread.language.hints import HintArguments
 from inkread.server import documents, schemas
-from inkread.server.service import Service, Shared, languages_of
+from inkread.server.access import Shared, require_owner
+from inkread.server.service import languages_of
 
 router = APIRouter()
 
@@ -77,7 +76,7 @@ async def read_file(
     )
     settings = Settings(arguments, _hints(options), options.format)
     work = documents.view if options.format == "view" else convert
-    result = await service.elsewhere(work, Source(options.name, await request.body()), settings)
+    result = await service.worker.run(work, Source(options.name, await request.body()), settings)
     if isinstance(result, InkreadError):
         raise result
     return _file(result, options.format)
@@ -92,41 +91,6 @@ def export(request: schemas.Export) -> Response:
 @router.post("/api/next-characters")
 def next_characters(request: schemas.NextCharacters, service: Shared) -> list[float]:
     """How likely each of the characters is to come next."""
+    if not request.language and service.has_own_pack:
+        require_owner(service)  # letter by letter, it would spell out the text that it was built on
     return service.reader(request.language).next_characters(request.before, request.characters)
-
-
-@router.post(
-    "/inputtools/request",
-    openapi_extra={
-        "requestBody": {
-            "required": True,
-            "content": {
-                "application/json": {"schema": {"type": "object", "required": ["requests"]}}
-            },
-        }
-    },
-)
-async def input_tools(request: Request, service: Shared) -> list[Any]:
-    """For clients of Google Input Tools, which send their JSON under any content type."""
-    body = schemas.InputTools.model_validate_json(await request.body())
-    answers = [await run_in_threadpool(_candidates, service, one) for one in body.requests]
-    return ["SUCCESS", [[secrets.token_hex(8), texts, [], {}] for texts in answers]]
-
-
-def _candidates(service: Service, request: schemas.InputToolsInk) -> list[str]:
-    if any(len(xs) != len(ys) for xs, ys, *_ in request.ink):
-        raise InkreadError("a stroke has more x than y values, or fewer")
-    strokes, most = (
-        [list(zip(xs, ys, strict=True)) for xs, ys, *_ in request.ink],
-        request.max_num_results or 10,
-    )
-    if (request.language or "").lower().replace("_", "-").partition("-")[0] == "ja":
-        return [
-            candidate.label for candidate in service.symbols("japanese").classify(strokes, most)
-        ]
-    reader = service.reader(request.language)
-    lines = reader.read(strokes, context=request.pre_context).lines
-    if len(lines) < 2:  # a lone sign is set aside on a page, but meant here
-        lines = (reader.read_line(strokes, context=request.pre_context),)
-    before = "".join(f"{line.text} " for line in lines[:-1])
-    return [before + text for text in (lines[-1].text, *lines[-1].alternatives) if text][:most]

@@ -19,6 +19,9 @@ LanguageTag = Annotated[
     str,
     Field(pattern=r"^[A-Za-z0-9_,-]{1,80}$", description="Tags joined by commas, auto, or none"),
 ]
+InputToolCode = Annotated[
+    str, Field(pattern=r"^[A-Za-z0-9_-]{0,80}$", description="Such as de-t-i0-handwrit")
+]
 Format = Literal["text", "markdown", "json", "html", "pdf", "hocr", "alto", "inkml"]
 SetName = Literal["own", "edit", "unistrokes", "japanese"]
 

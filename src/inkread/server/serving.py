@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import errno
-import secrets
+import signal
 import socket
 import sys
+import threading
 import webbrowser
 from collections.abc import Sequence
+from contextlib import ExitStack
 from typing import Any
 
 import segno
@@ -17,12 +19,13 @@ from inkread.errors import InkreadError
 from inkread.server.app import create_app
 from inkread.server.guard import is_loopback
 from inkread.server.service import Service
+from inkread.server.tokens import LAUNCH_PAGE, TOKEN_FILE, choose_token, token_files, token_folder
 
 
 def serve(
     arguments: dict[str, Any], host: str, port: int, origins: Sequence[str], *, open_browser: bool
 ) -> None:
-    service = Service(arguments)
+    service, token = Service(arguments), choose_token()
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family)
@@ -36,25 +39,38 @@ def serve(
     service.warm_up()
 
     address, port = listener.getsockname()[:2]
-    token = None if is_loopback(address) else secrets.token_urlsafe(18)
+    wide = not is_loopback(address)
     address = _own_address() if address in ("0.0.0.0", "::") else address
-    link = f"http://{f'[{address}]' if ':' in address else address}:{port}/" + (
-        f"?token={token}" if token else ""
-    )
-    print(link, flush=True)
-    if token:
-        segno.make(link, micro=False).terminal(sys.stderr, compact=True)
+    url = f"http://{f'[{address}]' if ':' in address else address}:{port}/"
+    link, folder = f"{url}?token={token}", token_folder(port)
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # to remove the files
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(token_files(folder, token, link))
+            start = (folder / LAUNCH_PAGE).as_uri()
+            advice = f"To use your profile, open {start} or send the token in {folder / TOKEN_FILE}"
+        except OSError as error:
+            start = url
+            advice = f"{folder}: cannot hold the token: {error.strerror}. INKREAD_TOKEN can set it."
+        _announce(url, link, advice, wide=wide)
+        if open_browser:  # some browsers do not return until they are closed
+            threading.Thread(target=webbrowser.open, args=[start], daemon=True).start()
+        app = create_app(service, token, origins, wide=wide)
+        config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)
+        uvicorn.Server(config).run([listener])
+
+
+def _announce(url: str, link: str, advice: str, *, wide: bool) -> None:
+    """Only a terminal is shown the link: anything else may be a log that others can read."""
+    print(link if sys.stdout.isatty() else url, flush=True)
+    if wide:
+        if sys.stderr.isatty():
+            segno.make(link, micro=False).terminal(sys.stderr, compact=True)
         print(
-            "Anyone with this link can use your profile, and the traffic is not encrypted.",
+            "Anyone with the token can use your profile, and the traffic is not encrypted.",
             file=sys.stderr,
         )
-    print("The pad is running. Ctrl-C stops it.", file=sys.stderr)
-    if open_browser:
-        webbrowser.open(link)
-    app = create_app(service, origins, token)
-    uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)).run(
-        [listener]
-    )
+    print(advice, "The pad is running. Ctrl-C stops it.", sep="\n", file=sys.stderr)
 
 
 def _own_address() -> str:

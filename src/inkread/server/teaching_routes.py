@@ -14,14 +14,16 @@ from inkread.ink import Ink
 from inkread.personal.coverage import Coverage, often_corrected
 from inkread.personal.transcripts import split_transcript
 from inkread.server import schemas
+from inkread.server.access import Owned, Shared, require_owner
 from inkread.server.documents import sheet_of_picture
-from inkread.server.service import Shared
+from inkread.server.service import Service
+from inkread.symbols.symbol_set import SymbolSet
 
 router = APIRouter(prefix="/api")
 
 
 @router.post("/learn")
-def learn(request: schemas.Learn, service: Shared) -> schemas.Learned:
+def learn(request: schemas.Learn, service: Owned) -> schemas.Learned:
     """Teach the profile what one line, word or character says."""
     picture = sheet_of_picture(request.image).picture if request.image else None
     if (picture is None) == (request.strokes is None):
@@ -32,7 +34,7 @@ def learn(request: schemas.Learn, service: Shared) -> schemas.Learned:
 
 
 @router.post("/learn-page")
-def learn_page(request: schemas.LearnPage, service: Shared) -> list[schemas.Learned]:
+def learn_page(request: schemas.LearnPage, service: Owned) -> list[schemas.Learned]:
     """Teach the profile the text of strokes that may run over several lines: all, or none."""
     lines = service.recognizer.read(request.strokes).lines
     if not lines:
@@ -47,14 +49,14 @@ def learn_page(request: schemas.LearnPage, service: Shared) -> list[schemas.Lear
 
 
 @router.delete("/samples/{number}", status_code=204)
-def forget(number: Annotated[int, Path(ge=1, le=2**53)], service: Shared) -> None:
+def forget(number: Annotated[int, Path(ge=1, le=2**53)], service: Owned) -> None:
     """Undo the teaching of one sample."""
     service.recognizer.forget(number)
 
 
 @router.get("/profile")
 def profile(
-    service: Shared, language: Annotated[schemas.LanguageTag, Query()] = "en"
+    service: Owned, language: Annotated[schemas.LanguageTag, Query()] = "en"
 ) -> dict[str, Any]:
     """The samples, the forms of each character, and the sentences to write next."""
     store = service.recognizer.profile.store
@@ -78,19 +80,23 @@ def profile(
     }
 
 
+def _symbol_set(service: Service, name: str) -> SymbolSet:
+    return (require_owner(service) if name == "own" else service).symbols(name)
+
+
 @router.post("/classify")
 def classify(request: schemas.Classify, service: Shared) -> list[schemas.Candidate]:
     """The likeliest symbols of a set, best first; none for a shape that is unlike them all."""
     return [
         schemas.Candidate(**c._asdict())
-        for c in service.symbols(request.symbols).classify(request.strokes)
+        for c in _symbol_set(service, request.symbols).classify(request.strokes)
     ]
 
 
 @router.get("/symbols/{name}")
 def symbols(name: schemas.SetName, service: Shared) -> list[schemas.Symbol]:
     """The first sample of each symbol that has one."""
-    found = service.symbols(name)
+    found = _symbol_set(service, name)
     return [
         schemas.Symbol(label=label, strokes=[stroke.tolist() for stroke in samples[0]])
         for label in found.labels
@@ -99,13 +105,13 @@ def symbols(name: schemas.SetName, service: Shared) -> list[schemas.Symbol]:
 
 
 @router.post("/symbols/own", status_code=204)
-def add_symbol(request: schemas.Symbol, service: Shared) -> None:
+def add_symbol(request: schemas.Symbol, service: Owned) -> None:
     """Add a sample to the user's own symbols."""
     service.change_symbols(lambda own: own.add(request.strokes, request.label))
 
 
 @router.delete("/symbols/own", status_code=204)
-def remove_symbol(label: str, service: Shared) -> None:
+def remove_symbol(label: str, service: Owned) -> None:
     """Remove one of the user's own symbols."""
     service.change_symbols(lambda own: own.remove(label))
 

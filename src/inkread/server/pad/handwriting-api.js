@@ -1,7 +1,9 @@
 // The WICG Handwriting Recognition API for any browser, backed by the server that this file came from.
 // https://wicg.github.io/handwriting-recognition/
 
-import { get, post } from "./api.js";
+import { get, post, settings } from "./api.js";
+
+settings.token = new URL(import.meta.url).searchParams.get("token");
 
 const INTERNAL = Symbol("only the API constructs these");
 

@@ -1,8 +1,8 @@
 // Start the pad, and switch between its screens.
 
-import { get, settings } from "./api.js";
+import { get, keepToken, settings } from "./api.js";
 import { setUpCorrecting } from "./correct.js";
-import { byId, html } from "./dom.js";
+import { byId, html, say } from "./dom.js";
 import { setUpFiles } from "./file.js";
 import { setUpInputs } from "./inputs.js";
 import { showReport } from "./report.js";
@@ -38,7 +38,12 @@ function setUpLanguages(info) {
 }
 
 setUpTheme();
-const info = await get("info");
+const info = await keepToken().then(() => get("info")).catch((error) => {
+  say(error.message, { bad: true });
+  addEventListener("storage", () => location.reload());
+  return new Promise(() => {});
+});
+if (info.guest) say("Your profile is not in use here. Open the link that `inkread pad` gives.", { bad: true });
 setUpLanguages(info);
 setUpCorrecting(info);
 setUpFiles(info);

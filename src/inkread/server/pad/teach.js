@@ -25,7 +25,7 @@ function showStep(number) {
   slate.take();
   const focus = mode === "practise" ? ` You most often correct: ${[...profile.often_corrected].join(" ")}` : "";
   const idle = {
-    wizard: learns ? "" : "This pad was started without a profile, so it cannot learn.",
+    wizard: learns ? "" : "This pad has no profile, so it cannot learn.",
     practise: "Once you have corrected some letters, you can practise them here.",
     collect: "Enter a script above.",
   }[mode];
@@ -88,7 +88,7 @@ function setUpSymbols() {
 }
 
 export async function showTeaching() {
-  await Promise.all([showForms(), showSymbols()]);
+  await Promise.all([showForms(), learns && showSymbols()]);
   if (!slate.strokes.length && (step === 0 || step >= prompts.length)) start();
 }
 
