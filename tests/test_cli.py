@@ -135,6 +135,30 @@ def test_ctrl_c_is_quiet(note, tmp_path):
         assert (process.stderr.read().strip(), process.wait()) == (b"", 130)
 
 
+@pytest.mark.parametrize("module", ["click", "numpy", "onnxruntime"])
+def test_ctrl_c_is_quiet_during_an_import_that_would_disguise_it(command, note, tmp_path, module):
+    (tmp_path / f"{module}.py").write_text(
+        "import signal\n"
+        "try:\n    signal.raise_signal(signal.SIGINT)\n"
+        "except KeyboardInterrupt:\n    raise ImportError('initialization failed')"
+    )
+    result = command("read", note("a.json", "bread"))
+    assert (result.returncode, result.stderr) == (130, "")
+
+
+def test_ctrl_c_is_quiet_while_workers_start(command, note, tmp_path):
+    many(note, 2)
+    (tmp_path / "sitecustomize.py").write_text(
+        "import signal, sys\n"
+        "if '--multiprocessing-fork' in sys.orig_argv:\n"
+        "    open('signalled', 'w').close()\n"
+        "    signal.raise_signal(signal.SIGINT)"
+    )
+    result = command("read", "notes", "-j2", env=os.environ | {"PYTHONPATH": str(tmp_path)})
+    assert (result.returncode, result.stderr) == (0, "")
+    assert (tmp_path / "signalled").exists()
+
+
 def test_a_killed_process_loses_no_file(note):
     import multiprocessing
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import quote
 
 from inkread.errors import InkreadError
 
@@ -33,7 +34,7 @@ def transaction(path: Path, schema: Schema, *, write: bool = False) -> Iterator[
         if write and not path.exists():
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))
-        address = f"{path.absolute().as_uri()}?mode=rw" if path.exists() else "file::memory:"
+        address = _address(path) if path.exists() else "file::memory:"
         with closing(
             sqlite3.connect(address, _PATIENCE, isolation_level=None, uri=True)
         ) as connection:
@@ -60,6 +61,22 @@ def transaction(path: Path, schema: Schema, *, write: bool = False) -> Iterator[
         )
         problem = "is damaged" if damaged else "cannot be written" if write else "cannot be read"
         raise InkreadError(f"{path}: the {schema.kind} {problem}: {error}") from error
+
+
+def vacuum(path: Path, schema: Schema) -> None:
+    """Write the file anew. Deleting overwrites a row, but not the copies left where it moved."""
+    with transaction(path, schema, write=True) as connection:
+        connection.commit()
+        connection.execute("VACUUM")
+
+
+def has_table(connection: sqlite3.Connection, name: str) -> bool:
+    return bool(connection.execute("SELECT 1 FROM sqlite_master WHERE name = ?", [name]).fetchall())
+
+
+def _address(path: Path) -> str:
+    """With its slashes quoted too, or SQLite would take a UNC path's server for an authority."""
+    return f"file:{quote(os.fsencode(path.absolute()), safe='')}?mode=rw"
 
 
 def _is_new(connection: sqlite3.Connection, path: Path, schema: Schema) -> bool:

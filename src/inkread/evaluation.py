@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from rapidfuzz.distance import Levenshtein
 
 from inkread.alphabet import tidy
 from inkread.errors import InkreadError
-from inkread.files import read_utf8
+from inkread.files import Listing, list_files, load_text
 from inkread.formats import SUFFIXES
 from inkread.formats.corpus import read_corpus
 from inkread.ink import Ink
@@ -26,6 +27,8 @@ class Case:
     writer: str
     text: str
     writing: Path | Ink | Image
+    files: tuple[Path, ...] = ()
+    """Where the writing and the text came from."""
 
     def sheets(self) -> Iterable[Sheet]:
         return sheets_of(self.writing)
@@ -79,24 +82,37 @@ class Rates:
 
 def load_cases(path: Path) -> list[Case]:
     """From a Parquet corpus, a file with a transcript beside it, or a folder of either."""
-    if not path.exists():
-        raise InkreadError(f"{path}: no such file or folder")
-    cases = []
-    for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
-        if file.suffix == ".parquet":
-            cases += [Case(s.id, s.writer, s.text, s.writing) for s in read_corpus(file)]
+    cases, listing = find_cases(path)
+    if listing.errors:
+        raise listing.errors[0]
+    return cases
+
+
+def find_cases(path: Path) -> tuple[list[Case], Listing]:
+    """Those of `load_cases` that can be reached, and an account of the other files."""
+    try:
+        path.stat()
+    except OSError as error:
+        raise InkreadError(f"{path}: {error.strerror}") from error
+    cases, listing = [], list_files([path], (".parquet", ".txt", *SUFFIXES))
+    texts = {(f.parent, f.stem): f for f in listing.files if f.suffix.lower() == ".txt"}
+    for file in sorted(listing.files):
+        if file.suffix.lower() == ".parquet":
+            cases += [Case(s.id, s.writer, s.text, s.writing, (file,)) for s in read_corpus(file)]
         elif file.suffix.lower() in SUFFIXES:
-            transcripts = [
-                name for name in (Path(f"{file}.txt"), file.with_suffix(".txt")) if name.exists()
-            ]
-            cases += [
-                Case(file.name, file.parent.name, read_utf8(name), file) for name in transcripts[:1]
-            ]
-    if not cases:
+            names = (
+                texts.get((file.parent, stem), file.with_name(f"{stem}.txt"))
+                for stem in (file.name, file.stem)
+            )
+            if text := next(filter(os.path.exists, names), None):
+                cases.append(Case(file.name, file.parent.name, load_text(text), file, (file, text)))
+    used = {file for case in cases for file in case.files}
+    listing.passed_over["unpaired"] = [file for file in listing.files if file not in used]
+    if not cases and not listing.errors:
         raise InkreadError(
             f"{path}: found no Parquet corpus, and no file with a .txt transcript beside it"
         )
-    return cases
+    return cases, listing
 
 
 def read_case(recognizer: Recognizer, case: Case, *, layout: bool = False) -> str:

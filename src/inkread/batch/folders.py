@@ -2,116 +2,125 @@
 
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Iterable, Sequence
+from enum import Enum, auto
 from pathlib import Path
 
+from inkread.batch.digests import short_name
+from inkread.batch.outputs import Outputs
+from inkread.batch.records import RECORD_NAME, Records
 from inkread.errors import InkreadError
-from inkread.files import write_atomically
+from inkread.files import Listing, list_files, make_folder, permitted_by
 from inkread.formats import SUFFIXES
 
-_LEDGER = ".inkread-outputs.jsonl"
+_OWN = "written by inkread"
+_WITH_HANDWRITING = (".pdf", ".inkml")
+"""The outputs that can be read as notes in their turn."""
+_LONGEST_NAME = 255  # bytes, on most file systems
 
 
-def find_files(paths: Iterable[Path]) -> list[Path]:
-    """The given files, and the notes in the given folders: not hidden ones, nor our own outputs."""
-    files: dict[str, Path] = {}
-    for path in paths:
-        outputs: set[str] = set()
-        for folder, children, names in os.walk(path):
-            children[:] = sorted(child for child in children if not child.startswith("."))
-            if _LEDGER in names:
-                outputs.update(os.path.join(folder, name) for name in _read_ledger(Path(folder)))
-            for name in sorted(names):
-                file = os.path.join(folder, name)
-                wanted = os.path.splitext(name)[1].lower() in SUFFIXES and not name.startswith(".")
-                if wanted and file not in outputs and os.path.isfile(file):
-                    files.setdefault(os.path.abspath(file), Path(file))
-        if not path.is_dir():
-            files.setdefault(os.path.abspath(path), path)
-    return list(files.values())
+def find_notes(paths: Sequence[Path], records: Records) -> Listing:
+    """The given files, and the notes in the given folders.
+
+    One of inkread's own outputs is a note if it holds the handwriting of none of the others.
+    """
+    listing = list_files(paths, SUFFIXES)
+    hidden = listing.passed_over["hidden"]
+    hidden[:] = [path for path in hidden if path.name != RECORD_NAME]
+    given = set(paths)
+    outputs = {f: own for f in listing.files if f not in given and (own := records.unchanged(f))}
+    if outputs:
+        places = {os.path.realpath(file) for file in listing.files}
+        contents = {records.digest(file) for file in listing.files if file not in outputs}
+        _pass_over(
+            listing,
+            (
+                file
+                for file, entries in outputs.items()
+                if file.suffix.lower() not in _WITH_HANDWRITING
+                or any(
+                    os.path.realpath(entry.source) in places
+                    or entry.origin.partition(" ")[0] in contents - {""}
+                    for entry in entries
+                )
+            ),
+        )
+    return listing
 
 
-def stamp(file: Path) -> str:
-    """Changes when the file does."""
-    try:
-        status = file.stat()
-    except OSError:
-        return "missing"
-    return f"{status.st_size} {status.st_mtime_ns}"
+def _pass_over(listing: Listing, outputs: Iterable[Path]) -> None:
+    own = set(outputs)
+    listing.passed_over[_OWN] += sorted(own)
+    listing.files = [file for file in listing.files if file not in own]
+
+
+class State(Enum):
+    DUE = auto()
+    DONE = auto()
+    EDITED = auto()
+    """The file is as it was, and the user has changed its output."""
 
 
 class OutputFolder:
-    """Outputs mirror the inputs' folders and add a suffix to their whole names: `a.rm.txt`.
-
-    A ledger in the folder says which files inkread wrote, and from what. Files that it did not
-    write, or that were edited since, are never replaced unless `force` is set.
-    """
+    """Outputs mirror the inputs' folders and add a suffix to their whole names: `a.rm.txt`."""
 
     def __init__(
-        self, folder: Path, inputs: Sequence[Path], suffix: str, fingerprint: str, *, force: bool
+        self,
+        folder: Path,
+        paths: Sequence[Path],
+        suffix: str,
+        fingerprint: str,
+        records: Records,
+        *,
+        other_inputs: Sequence[Path] = (),
+        force: bool = False,
     ) -> None:
+        homes = [os.path.abspath(path if os.path.isdir(path) else path.parent) for path in paths]
         try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InkreadError(
-                f"{folder}: cannot be the output folder: {error.strerror}"
-            ) from error
-        homes = [os.path.abspath(path if path.is_dir() else path.parent) for path in inputs]
-        self._root, self._folder, self._suffix = os.path.commonpath(homes), folder, suffix
-        self._fingerprint, self._force = fingerprint, force
-        self._ledger = _read_ledger(folder)
-        self.files = find_files(inputs)
-        self._inputs = {file.resolve() for file in self.files}
-        self._origins = {file: f"{stamp(file)} {fingerprint}" for file in self.files}
-
-    def is_done(self, file: Path) -> bool:
-        """Raises an error where the file's output may not be written."""
-        name = self._name(file)
-        target, entry = self._folder / name, self._ledger.get(name)
-        if target.resolve() in self._inputs:
-            raise InkreadError(f"{file}: its output would replace the input {target}")
-        if self._force or not target.exists():
-            return False
-        if entry and entry["from"] == os.path.abspath(file):
-            if entry["origin"] == self._origins[file] and entry["written"]:
-                return True
-            if entry["written"] in ("", stamp(target)):
-                return False
-        raise InkreadError(
-            f"{file}: {target} exists and is not as inkread left it; --force replaces it"
+            self._root = os.path.commonpath(homes)
+        except ValueError as error:
+            raise InkreadError(f"{folder}: one output folder cannot mirror two drives") from error
+        self._folder, self._suffix, self._fingerprint = folder, suffix, fingerprint
+        self._force, self._records = force, records
+        self._origins: dict[Path, str] = {}
+        self.listing = find_notes(paths, records)
+        make_folder(folder, permitted_by(filter(os.path.isdir, map(Path, homes)), folder))
+        targets = {os.path.abspath(self.target(file)) for file in self.listing.files}
+        edited = [f for f in self.listing.files if os.path.abspath(f) in targets]
+        _pass_over(self.listing, (f for f in edited if f not in paths and records.entries(f)))
+        self.outputs = Outputs(
+            [*self.listing.files, *other_inputs], force=force, folder=folder, records=records
         )
 
-    def write(self, file: Path, data: bytes) -> None:
-        name = self._name(file)
-        entry = {"name": name, "from": os.path.abspath(file), "origin": self._origins[file]}
-        try:
-            (self._folder / name).parent.mkdir(parents=True, exist_ok=True)
-            # Claimed first, so that a kill just after writing does not leave a stranger's file.
-            self._record(entry | {"written": ""})
-            write_atomically(self._folder / name, data)
-            self._record(entry | {"written": stamp(self._folder / name)})
-        except OSError as error:
-            raise InkreadError(
-                f"{self._folder / name}: cannot be written: {error.strerror}"
-            ) from error
+    def target(self, file: Path) -> Path:
+        """Where the suffix would make a name too long, the name's end gives way to its hash."""
+        path = self._folder / (os.path.relpath(file, self._root) + self._suffix)
+        if len(os.fsencode(path.name)) <= _LONGEST_NAME or os.path.exists(path):
+            return path
+        start, end = file.name, f"~{short_name(file.name)}{self._suffix}"
+        while len(os.fsencode(start + end)) > _LONGEST_NAME:
+            start = start[:-1]
+        return path.with_name(start + end)
 
-    def _name(self, file: Path) -> str:
-        return os.path.relpath(file, self._root) + self._suffix
+    def state(self, file: Path) -> State:
+        """Ask before reading the file. Raises an error where its output may not be written."""
+        target, digest = self.target(file), self._records.digest(file)
+        origin = f"{digest} {self._fingerprint} {permitted_by([file], target):o}"
+        self._origins[file] = origin
+        if os.path.isfile(target) and not self._force:
+            entries = [e for e in self._records.entries(target) if e.is_source(file, digest)]
+            found = self._records.digest(target)
+            if any((entry.origin, entry.written) == (origin, found) for entry in entries):
+                return State.DONE
+            if entries and not self._records.unchanged(target):
+                return State.EDITED
+        self.outputs.check(target)
+        self.outputs.check_source(target, file)
+        return State.DUE
 
-    def _record(self, entry: dict[str, str]) -> None:
-        with (self._folder / _LEDGER).open("a", encoding="ascii") as ledger:
-            ledger.write("\n" + json.dumps(entry))
-
-
-def _read_ledger(folder: Path) -> dict[str, dict[str, str]]:
-    path = folder / _LEDGER
-    entries = {}
-    for line in path.read_bytes().splitlines() if path.exists() else []:
-        try:
-            entry = json.loads(line)
-        except ValueError:  # a blank line, or one that a kill cut short
-            continue
-        entries[entry["name"]] = entry
-    return entries
+    def write(self, file: Path, data: bytes, target: Path | None = None) -> None:
+        """Write the file's output, or another `target` in the folder that is made from it."""
+        target = target or self.target(file)
+        make_folder(target.parent, permitted_by([file.parent], target.parent))
+        self.outputs.write(target, data, [file], self._origins[file])

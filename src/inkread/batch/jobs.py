@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-import hashlib
+import os
 import tempfile
 import threading
 from dataclasses import dataclass, field, replace
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from inkread import __version__
+import inkread
+from inkread.batch.digests import Digests, short_name
 from inkread.errors import InkreadError
+from inkread.formats import read_sheets
 from inkread.formats.source import Source
+from inkread.personal.store import FILE_NAME, Store
 
 if TYPE_CHECKING:
     from inkread.recognizer import Recognizer
@@ -31,35 +35,54 @@ class Settings:
     format: str = "text"
     profile_copy: bytes | None = field(default=None, repr=False)
     """The profile's file, for a machine that does not have it."""
+    basis: str = field(default="", repr=False)
+    """Tells a worker that outlives a job when the packs or networks have changed."""
 
     def portable(self) -> Settings:
-        from inkread.personal.store import Store
+        settings = replace(self, basis=self.fingerprint())
+        if (store := self._store()) and store.stamp():
+            return replace(settings, profile_copy=store.exported())
+        return replace(settings, recognizer=self.recognizer | {"profile": None})
 
-        if (
-            not (profile := self.recognizer.get("profile"))
-            or not (store := Store.of(profile)).stamp()
-        ):
-            return replace(self, recognizer=self.recognizer | {"profile": None})
-        with tempfile.TemporaryDirectory() as folder:
-            (copy := Store.of(Path(folder))).copy_from(store)
-            return replace(self, profile_copy=copy.path.read_bytes())
+    def files(self) -> list[Path]:
+        """Those of the user's that the recogniser is made from."""
+        store = self._store()
+        return [*self._models(), *(store.files() if store else [])]
 
     def fingerprint(self) -> str:
-        """Changes whenever the same file could give another output, learning aside."""
-        return hashlib.sha256(repr((__version__, self)).encode()).hexdigest()[:16]
+        """Changes whenever the same file could give another output.
+
+        It covers the settings, what was taught, and the contents of packs, networks and code.
+        """
+        store, package = self._store(), Path(inkread.__file__).parent
+        with Digests(f"{package} {self._models()}") as digest:
+            contents = [digest(file) for file in (*_installed(package), *self._models())]
+        return short_name(repr((self, contents, store and store.digest())))
+
+    def _store(self) -> Store | None:
+        profile = self.recognizer.get("profile")
+        return Store.of(profile) if profile else None
+
+    def _models(self) -> list[Path]:
+        """The packs and networks that the settings name by a path."""
+        languages = self.recognizer.get("language") or []
+        packs = [languages] if isinstance(languages, str | Path) else languages
+        files = [Path(pack).absolute() for pack in packs]
+        for name, pattern in (("models", "*.onnx"), ("neural_model", "*"), ("transcriber", "*")):
+            if (folder := self.recognizer.get(name)) and os.path.isdir(folder):
+                files += sorted(Path(folder).absolute().glob(pattern))
+        return list(filter(os.path.isfile, files))
 
     def load(self) -> Recognizer:
         """Each process keeps the recogniser that it last used."""
         from inkread.recognizer import Recognizer
 
-        key = (repr(self.recognizer), self.profile_copy)
+        key = (repr(self.recognizer), self.profile_copy, self.basis)
         with _loading:
             if key not in _recognizers:
                 _recognizers.clear()
                 arguments, folder = self.recognizer, None
                 if self.profile_copy:
-                    from inkread.personal.store import FILE_NAME
-
                     folder = tempfile.TemporaryDirectory()  # removed when the recogniser is
                     Path(folder.name, FILE_NAME).write_bytes(self.profile_copy)
                     arguments = arguments | {"profile": Path(folder.name)}
@@ -67,9 +90,25 @@ class Settings:
             return _recognizers[key][0]
 
 
-def convert(source: Source, settings: Settings) -> bytes | InkreadError:
-    """The output for one file, or why there is none. One file's fault must not stop the rest."""
+def _installed(package: Path) -> list[Path]:
+    """inkread's code and models, and the networks that it takes from rapidocr."""
+    files = []
+    for folder, children, names in os.walk(package):
+        children[:] = sorted(set(children) - {"__pycache__"})
+        files += [Path(folder, name) for name in sorted(names)]
+    if (rapidocr := find_spec("rapidocr")) and rapidocr.origin:
+        files += sorted(Path(rapidocr.origin).parent.glob("models/*.onnx"))
+    return files
+
+
+def convert(source: Source, settings: Settings, *, doubtful: bool = False) -> bytes | InkreadError:
+    """The output for one file, or why there is none. One file's fault must not stop the rest.
+
+    A `doubtful` file is parsed first, so that no recogniser is loaded if it is damaged.
+    """
     try:
+        for _ in read_sheets(source) if doubtful else ():
+            pass
         pages = settings.load().read_pages(source, **settings.hints)
         if settings.format == INDEX:
             from inkread.export.to_index import entries

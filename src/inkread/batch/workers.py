@@ -5,20 +5,25 @@ from __future__ import annotations
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from inkread.batch.jobs import Settings, convert
 from inkread.errors import InkreadError, needs_extra
 from inkread.formats.source import Source
 
 Result = tuple[Path, bytes | InkreadError]
+_Work = Callable[[Source], bytes | InkreadError]
+
+_MOST_WORKERS_ON_WINDOWS = 61
 
 
 def run(
@@ -27,22 +32,40 @@ def run(
     """Each file with its output or its error, as they finish."""
     if cluster and files:
         return _on_cluster(files, settings.portable(), cluster)
+    work = partial(convert, settings=settings)
+    if (count := _worker_count(files, settings, jobs)) < 2:
+        return ((file, work(Source(str(file), file))) for file in files)
+    return _in_processes(files, work, count)
+
+
+def retry(files: Sequence[Path], settings: Settings, jobs: int | None = None) -> Iterator[Result]:
+    """As `run`, for files that failed before: never in this process, which one of them may end."""
+    work = partial(convert, settings=settings, doubtful=True)
+    return _in_processes(files, work, _worker_count(files, settings, jobs)) if files else iter(())
+
+
+def _worker_count(files: Sequence[Path], settings: Settings, jobs: int | None) -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     # Each worker would load its own copy of the large models.
-    count = min(
-        jobs or (1 if settings.recognizer.get("effort") == "best" else cores or 1), len(files)
-    )
-    if count < 2:
-        return ((file, _convert_file(file, settings)) for file in files)
-    return _in_processes(files, settings, count)
+    usual = 1 if settings.recognizer.get("effort") == "best" else cores or 1
+    count = min(jobs or usual, len(files))
+    return min(count, _MOST_WORKERS_ON_WINDOWS) if sys.platform == "win32" else count
 
 
-def _convert_file(file: Path, settings: Settings) -> bytes | InkreadError:
-    return convert(Source(str(file), file), settings)
+class _Pool(ProcessPoolExecutor):
+    def submit(self, *arguments: Any, **options: Any) -> Future[Any]:
+        """Workers start here. They inherit the blocking of Ctrl-C, until they can ignore it."""
+        if not hasattr(signal, "pthread_sigmask"):
+            return super().submit(*arguments, **options)
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            return super().submit(*arguments, **options)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 def process_pool(count: int) -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker)
+    return _Pool(count, multiprocessing.get_context("spawn"), _start_worker)
 
 
 def _start_worker() -> None:
@@ -57,7 +80,7 @@ def _start_worker() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _in_processes(files: Sequence[Path], settings: Settings, count: int) -> Iterator[Result]:
+def _in_processes(files: Sequence[Path], work: _Work, count: int) -> Iterator[Result]:
     waiting = iter(files)
     lost: list[Path] = []
     running: dict[Future[bytes | InkreadError], Path] = {}
@@ -67,7 +90,7 @@ def _in_processes(files: Sequence[Path], settings: Settings, count: int) -> Iter
         while not lost:
             for file in islice(waiting, 2 * count - len(running)):
                 try:
-                    running[pool.submit(_convert_file, file, settings)] = file
+                    running[pool.submit(work, Source(str(file), file))] = file
                 except BrokenProcessPool:
                     lost.append(file)
             if not running:
@@ -87,8 +110,8 @@ def _in_processes(files: Sequence[Path], settings: Settings, count: int) -> Iter
         yield files[0], InkreadError(f"{files[0]}: the process that was reading it died")
     elif lost:
         for file in (*lost, *running.values()):
-            yield from _in_processes([file], settings, 1)
-        yield from _in_processes(list(waiting), settings, count)
+            yield from _in_processes([file], work, 1)
+        yield from _in_processes(list(waiting), work, count)
 
 
 def _on_cluster(files: Sequence[Path], settings: Settings, address: str) -> Iterator[Result]:

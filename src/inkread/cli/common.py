@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import functools
 import os
+import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from inkread.errors import InkreadError
+
+if TYPE_CHECKING:
+    from inkread.files import Listing
 
 Item = TypeVar("Item")
 Command = Callable[..., Any]
@@ -21,6 +25,16 @@ PATH = click.Path(path_type=Path, readable=False)
 jobs_option = click.option(
     "-j", "--jobs", type=click.IntRange(1), help="Processes to use.  [default: all cores]"
 )
+force_option = click.option(
+    "--force", is_flag=True, help="Replace a file that inkread did not write, or that was changed."
+)
+verbose_option = click.option(
+    "-v", "--verbose", is_flag=True, help="Name all that is passed over, however much it is."
+)
+
+_MOST_NAMES = 20
+# What moves a terminal's cursor or reorders its line. The last are such bytes in a file's name.
+_CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\udc80-\udc9f]")
 
 
 def as_profile(name: str | None) -> str | Path | None:
@@ -77,14 +91,37 @@ def recognizer_options(command: Command, profile: str | None = "default") -> Com
     return with_options
 
 
+def visible(text: object, keep: str = "") -> str:
+    """The text with control characters, but those in `keep`, spelled out as in `\\x1b`."""
+    return _CONTROLS.sub(lambda c: c[0] if c[0] in keep else ascii(c[0])[1:-1], str(text))
+
+
 def complain(error: object) -> None:
     """One line on standard error."""
-    message = "".join(c if c.isprintable() else " " for c in str(error))
-    click.echo(f"{chr(13) * sys.stderr.isatty()}inkread: {message}", err=True)
+    click.echo(f"{chr(13) * sys.stderr.isatty()}inkread: {visible(error)}", err=True)
+
+
+def name_files(what: str, files: Sequence[Path], *, verbose: bool) -> None:
+    names = [str(file) for file in (files if verbose else files[:_MOST_NAMES])]
+    rest = len(files) - len(names)
+    if files:
+        more = f" and {rest} more, which --verbose names" if rest else ""
+        complain(f"{len(files)} {what}: {', '.join(names)}{more}")
+
+
+def account_for(listing: Listing, *, verbose: bool) -> None:
+    """Count and name what will not be read."""
+    for error in listing.errors:
+        complain(error)
+    for reason, files in listing.passed_over.items():
+        name_files(f"passed over as {reason}", files, verbose=verbose)
 
 
 def emit(data: bytes | str) -> None:
-    """Write to standard output, as UTF-8 whatever the locale."""
+    """Write to standard output, as UTF-8 whatever the locale. A terminal gets no escape codes."""
+    if sys.stdout.isatty():
+        text = data if isinstance(data, str) else data.decode(errors="surrogateescape")
+        data = visible(text, keep="\t\n\f")
     rest = memoryview(data.encode(errors="surrogateescape") if isinstance(data, str) else data)
     try:
         while rest:
@@ -105,8 +142,3 @@ def progress(items: Iterable[Item], count: int, unit: str) -> Iterator[Item]:
         items, count, unit, hidden=hidden, show_pos=True, file=sys.stderr
     ) as bar:
         yield from bar
-
-
-def refuse_to_replace(output: Path, inputs: Iterable[Path]) -> None:
-    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
-        raise InkreadError(f"{output}: is an input, and will not be replaced")

@@ -10,7 +10,17 @@ from typing import Any
 
 import click
 
-from inkread.cli.common import PATH, complain, emit, progress, recognizer_options, refuse_to_replace
+from inkread.cli.common import (
+    PATH,
+    account_for,
+    complain,
+    emit,
+    force_option,
+    progress,
+    recognizer_options,
+    verbose_option,
+    visible,
+)
 from inkread.errors import InkreadError
 
 
@@ -23,6 +33,8 @@ from inkread.errors import InkreadError
 @click.option("--html", type=PATH, help="Write a page of the worst samples to this file.")
 @click.option("--json", "as_json", is_flag=True, help="Print the rates as JSON.")
 @partial(recognizer_options, profile=None)
+@force_option
+@verbose_option
 def evaluate(
     paths: tuple[Path, ...],
     layout: bool,
@@ -30,6 +42,8 @@ def evaluate(
     html: Path | None,
     as_json: bool,
     recognizer: dict[str, Any],
+    force: bool,
+    verbose: bool,
 ) -> int:
     """Measure character and word error rates, by writer and overall.
 
@@ -40,15 +54,22 @@ def evaluate(
     Example:
       inkread evaluate lines.parquet --html worst.html
     """
-    from inkread.evaluation import Outcome, Rates, by_writer, load_cases, read_case, report
-    from inkread.files import write_atomically
+    from inkread.batch.jobs import Settings
+    from inkread.batch.outputs import Outputs
+    from inkread.evaluation import Outcome, Rates, by_writer, find_cases, read_case, report
     from inkread.recognizer import Recognizer
 
-    cases = [case for path in paths for case in load_cases(path)]
+    cases, unlisted = [], 0
+    for found, listing in map(find_cases, paths):
+        account_for(listing, verbose=verbose)
+        cases += found
+        unlisted += len(listing.errors)
+    if not cases:
+        return 1
+    sources = sorted({file for case in cases for file in case.files})
+    outputs = Outputs([*sources, *Settings(recognizer).files()], force=force)
     if html:
-        refuse_to_replace(
-            html, [*paths, *(c.writing for c in cases if isinstance(c.writing, Path))]
-        )
+        outputs.check(html)
     reader, outcomes = Recognizer(**recognizer), []
     for case in progress(cases, len(cases), "samples"):
         try:
@@ -65,9 +86,10 @@ def evaluate(
         }
         emit(json.dumps(rates) + "\n")
     else:
-        rows = [*writers.items(), ("overall", Rates.of(outcomes))]
+        rows = [(visible(name), rates) for name, rates in writers.items()]
+        rows += [("overall", Rates.of(outcomes))]
         width = max(len(name) for name, _ in rows)
         emit("".join(f"{name:{width}}  {rates}\n" for name, rates in rows))
     if html:
-        write_atomically(html, report(outcomes, ", ".join(path.name for path in paths)))
-    return int(len(outcomes) < len(cases))
+        outputs.write(html, report(outcomes, ", ".join(path.name for path in paths)), sources)
+    return int(unlisted > 0 or len(outcomes) < len(cases))

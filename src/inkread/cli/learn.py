@@ -20,7 +20,7 @@ from inkread.errors import InkreadError
 def learn(file: Path, transcript: str, recognizer: dict[str, Any]) -> int:
     """Teach the profile what the handwriting in FILE says.
 
-    TRANSCRIPT is a UTF-8 text file, - for standard input, or the text itself. Each line of writing
+    TRANSCRIPT is a text file, - for standard input, or the text itself. Each line of writing
     becomes a sample, whose number is printed for `inkread profile forget`.
 
     \b
@@ -51,10 +51,11 @@ def learn(file: Path, transcript: str, recognizer: dict[str, Any]) -> int:
 
 
 def _transcript(argument: str) -> str:
-    from inkread.files import read_utf8
+    from inkread.files import decode_text, load_text
 
     if argument == "-":
-        return sys.stdin.buffer.read().decode("utf-8-sig", "replace")
+        return decode_text(sys.stdin.buffer.read(), "standard input")
     # A mistyped file name must not be learned as the text.
-    is_file = os.path.isfile(argument) or argument.lower().endswith((".txt", ".md"))
-    return read_utf8(Path(argument)) if is_file else argument
+    is_file = os.path.lexists(argument) and not os.path.isdir(argument)
+    is_file = is_file or argument.lower().endswith((".txt", ".md"))
+    return load_text(Path(argument)) if is_file else argument

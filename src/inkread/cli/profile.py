@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from inkread.cli.common import PATH, as_profile, complain, emit, profile_option
+from inkread.cli.common import (
+    PATH,
+    as_profile,
+    complain,
+    emit,
+    force_option,
+    profile_option,
+    visible,
+)
 from inkread.errors import InkreadError
 
 if TYPE_CHECKING:
@@ -26,7 +35,7 @@ def _existing(name: str | Path) -> Store:
     from inkread.personal.store import Store
 
     store = Store.of(name)
-    if not store.stamp():
+    if not store.files():
         raise InkreadError(f"{name}: nothing has been taught to this profile")
     return store
 
@@ -34,11 +43,13 @@ def _existing(name: str | Path) -> Store:
 @profile.command("list")
 def list_profiles() -> None:
     """List the named profiles."""
-    from inkread.personal.store import FILE_NAME, Store, profiles_folder
+    from inkread.personal.store import Store, profiles_folder
 
-    for path in sorted(profiles_folder().glob(f"*/{FILE_NAME}")):
+    for folder in sorted(filter(os.path.isdir, profiles_folder().glob("*"))):
         try:
-            emit(f"{path.parent.name}\t{len(Store(path).entries())} samples\t{path.parent}\n")
+            if (store := Store.of(folder)).files():
+                count = len(store.entries())
+                emit(f"{visible(folder.name)}\t{count} samples\t{visible(folder)}\n")
         except InkreadError as error:
             complain(error)
 
@@ -49,7 +60,7 @@ def list_profiles() -> None:
 def show(name: str | None, profile: str | Path) -> None:
     """List a profile's samples: number, time, kind and text."""
     for entry in _existing(as_profile(name) or profile).entries():
-        emit(f"{entry.id}\t{entry.added}\t{entry.kind}\t{entry.text}\n")
+        emit("\t".join(map(visible, (entry.id, entry.added, entry.kind, entry.text))) + "\n")
 
 
 @profile.command()
@@ -74,20 +85,30 @@ def forget(samples: tuple[int, ...], last: bool, everything: bool, profile: str 
     "--corpus", is_flag=True, help="Write a folder of Parquet files for `inkread train` instead."
 )
 @profile_option()
-def export(target: Path, corpus: bool, profile: str | Path) -> None:
-    """Write the profile to a new file, which `import` reads."""
-    from inkread.personal.store import Store
+@force_option
+def export(target: Path, corpus: bool, profile: str | Path, force: bool) -> None:
+    """Write the profile, with its symbols, to a file that `import` reads."""
+    from inkread.batch.outputs import Outputs
+    from inkread.files import PRIVATE, make_folder
 
     store = _existing(profile)
-    if target.exists():
-        raise InkreadError(f"{target}: exists already")
-    if not corpus:
-        Store(target).copy_from(store)
-        return
+    outputs = Outputs(store.files(), force=force, folder=target if corpus else None)
+    files = _corpus(store, target) if corpus else {target: store.exported()}
+    if not files or not (store.entries() or store.symbols()):
+        raise InkreadError(f"{profile}: the profile has no samples to export")
+    for path in files:
+        outputs.check(path)
+        outputs.check_source(path, store.path)
+    make_folder(target if corpus else target.parent, PRIVATE)
+    for path, data in files.items():
+        outputs.write(path, data, [store.path])
+    for path in set(target.glob("*.parquet")) - files.keys() if corpus else ():
+        outputs.remove(path)
 
+
+def _corpus(store: Store, folder: Path) -> dict[Path, bytes]:
     from PIL import Image
 
-    from inkread.files import write_atomically
     from inkread.formats.corpus import Sample, corpus_bytes
     from inkread.ink import Ink
 
@@ -95,25 +116,22 @@ def export(target: Path, corpus: bool, profile: str | Path) -> None:
     by_kind: dict[str, list[Sample]] = {}
     for number, writing in store.writings(entries).items():
         written = writing if isinstance(writing, Ink) else Image.fromarray(writing)
-        sample = Sample(str(number), Path(profile).name, entries[number].text, written)
+        sample = Sample(str(number), store.path.parent.name, entries[number].text, written)
         by_kind.setdefault(entries[number].kind, []).append(sample)
-    try:
-        target.mkdir(mode=0o700, parents=True)
-    except OSError as error:
-        raise InkreadError(f"{target}: {error.strerror}") from error
-    for kind, samples in by_kind.items():
-        write_atomically(target / f"{kind}.parquet", corpus_bytes(samples))
+    return {folder / f"{kind}.parquet": corpus_bytes(group) for kind, group in by_kind.items()}
 
 
 @profile.command("import")
 @click.argument("file", type=PATH)
 @profile_option()
 def import_profile(file: Path, profile: str | Path) -> None:
-    """Add the samples of an exported profile."""
+    """Add the samples and symbols of an exported profile."""
     from inkread.personal.store import Store
 
-    count = Store.of(profile).copy_from(Store.of(file) if file.is_dir() else Store(file))
-    click.echo(f"{count} samples imported", err=True)
+    other = Store.of(file) if os.path.isdir(file) else Store(file)
+    samples, symbols = Store.of(profile).copy_from(other)
+    also = f" and {symbols} of symbols" if symbols else ""
+    click.echo(f"{samples} samples{also} imported", err=True)
 
 
 @profile.command()

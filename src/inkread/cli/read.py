@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,12 +12,15 @@ import click
 
 from inkread.cli.common import (
     PATH,
+    account_for,
     complain,
     emit,
     jobs_option,
+    name_files,
     progress,
     recognizer_options,
-    refuse_to_replace,
+    verbose_option,
+    visible,
 )
 from inkread.errors import InkreadError
 from inkread.export import SUFFIXES
@@ -24,8 +28,10 @@ from inkread.export import SUFFIXES
 if TYPE_CHECKING:
     from inkread.batch.jobs import Settings
     from inkread.batch.workers import Result
+    from inkread.files import Listing
 
 _STREAMS = ("text", "markdown", "json")
+_STANDARD_INPUT = Path("-")
 
 
 @click.command()
@@ -52,8 +58,9 @@ _STREAMS = ("text", "markdown", "json")
 @click.option(
     "--force",
     is_flag=True,
-    help="In an output folder, read finished files again and replace any file.",
+    help="Read finished files again, and replace files that inkread did not leave as they are.",
 )
+@verbose_option
 def read(
     files: tuple[Path, ...],
     format: str | None,
@@ -62,6 +69,7 @@ def read(
     jobs: int | None,
     cluster: str | None,
     force: bool,
+    verbose: bool,
     **hints: Any,
 ) -> int:
     """Turn the handwriting in FILES, or in folders, into text. - is standard input.
@@ -75,57 +83,70 @@ def read(
       inkread read photo.jpg --language de -o photo.pdf
       inkread read notebooks/ --format markdown -o text/
     """
-    from inkread.batch.folders import find_files
+    from inkread.batch.folders import find_notes
     from inkread.batch.jobs import Settings
-    from inkread.files import read_utf8, write_atomically
+    from inkread.batch.outputs import Outputs
+    from inkread.files import load_text
 
-    for name in ("words", "choices"):
-        hints[name] = hints[name] and read_utf8(hints[name]).splitlines()
-    several = len(files) > 1 or files[0].is_dir()
-    if several and Path("-") in files:
+    lists = {name: hints[name] for name in ("words", "choices") if hints[name]}
+    hints |= {name: load_text(path).splitlines() for name, path in lists.items()}
+    settings = Settings(recognizer, hints, format or "text")
+    other_inputs = [*lists.values(), *settings.files()]
+    several = len(files) > 1 or os.path.isdir(files[0])
+    piped = _STANDARD_INPUT in files
+    if several and piped:
         raise click.UsageError("standard input cannot be read together with files")
     target = None if output in (None, "-") else Path(str(output))
-    if (
-        target
-        and (several or target.is_dir() or str(output).endswith(("/", "\\")))
-        and Path("-") not in files
-    ):
+    names_folder = target and (os.path.isdir(target) or str(output).endswith(("/", "\\")))
+    if target and (several or names_folder) and not piped:
         return _into_folder(
-            files, target, Settings(recognizer, hints, format or "text"), jobs, cluster, force=force
+            files, other_inputs, target, settings, jobs, cluster, force=force, verbose=verbose
         )
 
-    by_suffix = {suffix: name for name, suffix in SUFFIXES.items()}
-    settings = Settings(
-        recognizer, hints, format or by_suffix.get(target.suffix.lower() if target else "", "text")
-    )
+    if target and not format:
+        settings = Settings(recognizer, hints, _format_of(target))
     if several and settings.format not in _STREAMS:
         raise click.UsageError(
             f"for {settings.format} from several files, name a folder with --output"
         )
     if settings.format == "pdf" and not target and sys.stdout.isatty():
         raise click.UsageError("a PDF is not for the terminal: name a file with --output")
+    sources = [Path("/dev/stdin")] if piped else files
+    outputs = Outputs([*sources, *other_inputs], force=force)
     if target:
-        refuse_to_replace(target, files)
+        outputs.check(target)
 
-    failed = 0
-    for file, result in _in_order(_some(find_files(files), files), settings, jobs, cluster):
+    listing = find_notes(files, outputs.records)
+    failed = len(listing.errors)
+    for file, result in _in_order(_some(listing, files, verbose), settings, jobs, cluster):
         if isinstance(result, InkreadError):
             complain(result)
-            failed = 1
+            failed += 1
         elif target:
-            write_atomically(target, result)
+            outputs.write(target, result, sources)
         else:
-            headed = several and settings.format != "json"
-            emit(
-                f"==> {file} <==\n".encode(errors="replace") + result + b"\n" if headed else result
-            )
-    return failed
+            heading = f"==> {visible(file)} <==\n".encode(errors="replace")
+            emit(heading + result + b"\n" if several and settings.format != "json" else result)
+    if several and failed:
+        complain(f"{failed} could not be read")
+    return int(failed > 0)
 
 
-def _some(found: list[Path], given: Sequence[Path]) -> list[Path]:
-    if not found:
+def _format_of(target: Path) -> str:
+    formats = {"": "text"} | {suffix: name for name, suffix in SUFFIXES.items()}
+    if target.suffix.lower() not in formats:
+        raise click.UsageError(
+            f"{visible(target)}: {visible(target.suffix)} names no format that inkread writes;"
+            f" use {', '.join(SUFFIXES.values())}, or --format"
+        )
+    return formats[target.suffix.lower()]
+
+
+def _some(listing: Listing, given: Sequence[Path], verbose: bool) -> list[Path]:
+    account_for(listing, verbose=verbose)
+    if not listing.files and not listing.errors:
         raise InkreadError(f"{given[0]}: no file of a kind that inkread reads")
-    return found
+    return listing.files
 
 
 def _checked(settings: Settings) -> Settings:
@@ -139,15 +160,16 @@ def _in_order(
 ) -> Iterator[Result]:
     from inkread.batch.jobs import convert
     from inkread.batch.workers import run
-    from inkread.formats.source import Source, unpacked
+    from inkread.formats.limits import BYTES
+    from inkread.formats.source import Source
 
     _checked(settings)
-    if files == [Path("-")] or (
-        len(files) == 1 and (files[0].is_fifo() or files[0].is_char_device())
-    ):
-        with click.open_file(files[0], "rb") as stream:
-            name = "standard input" if files == [Path("-")] else str(files[0])
-            yield files[0], convert(Source(name, unpacked(stream)), settings)
+    piped = files == [_STANDARD_INPUT]
+    if piped or (len(files) == 1 and os.path.exists(files[0]) and not os.path.isfile(files[0])):
+        name = "standard input" if piped else str(files[0])
+        with Source(name, b"").blamed(), click.open_file(files[0], "rb") as stream:
+            BYTES.check(len(data := stream.read(BYTES.most + 1)))
+        yield files[0], convert(Source(name, data), settings)
         return
     waiting, finished = files[::-1], {}
     for file, result in run(files, settings, jobs, cluster):
@@ -158,38 +180,53 @@ def _in_order(
 
 def _into_folder(
     paths: Sequence[Path],
-    folder: Path,
+    other_inputs: Sequence[Path],
+    target: Path,
     settings: Settings,
     jobs: int | None,
     cluster: str | None,
     *,
     force: bool,
+    verbose: bool,
 ) -> int:
-    from inkread.batch.folders import OutputFolder
+    from inkread.batch.digests import Digests
+    from inkread.batch.folders import OutputFolder, State
+    from inkread.batch.records import Records
     from inkread.batch.workers import run
 
-    outputs = OutputFolder(
-        folder, paths, SUFFIXES[settings.format], settings.fingerprint(), force=force
-    )
-    pending, written, failed = [], 0, 0
-    for file in _some(outputs.files, paths):
-        try:
-            pending += [] if outputs.is_done(file) else [file]
-        except InkreadError as error:
-            complain(error)
-            failed += 1
-    results = run(pending, _checked(settings), jobs, cluster) if pending else iter(())
-    for file, result in progress(results, len(pending), "files"):
+    files: dict[State, list[Path]] = {state: [] for state in State}
+    with Digests(f"read {os.path.abspath(target)}") as digests:
+        folder = OutputFolder(
+            target,
+            paths,
+            SUFFIXES[settings.format],
+            settings.fingerprint(),
+            Records(digests),
+            other_inputs=other_inputs,
+            force=force,
+        )
+        written, failed = 0, len(folder.listing.errors)
+        for file in _some(folder.listing, paths, verbose):
+            try:
+                files[folder.state(file)].append(file)
+            except InkreadError as error:
+                complain(error)
+                failed += 1
+    edited = [folder.target(file) for file in files[State.EDITED]]
+    name_files("edited and kept", edited, verbose=verbose)
+
+    due = files[State.DUE]
+    results = run(due, _checked(settings), jobs, cluster) if due else iter(())
+    for file, result in progress(results, len(due), "files"):
         try:
             if isinstance(result, InkreadError):
                 raise result
-            outputs.write(file, result)
+            folder.write(file, result)
             written += 1
         except InkreadError as error:
             complain(error)
             failed += 1
-    click.echo(
-        f"{written} read, {len(outputs.files) - written - failed} already done, {failed} failed",
-        err=True,
-    )
+    counts = f"{written} read, {len(files[State.DONE]) + len(edited)} already done, {failed} failed"
+    passed = sum(map(len, folder.listing.passed_over.values()))
+    click.echo(f"{counts}, {passed} passed over" if passed else counts, err=True)
     return int(failed > 0)

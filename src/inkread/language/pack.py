@@ -18,6 +18,7 @@ from inkread.ink import Floats
 from inkread.language.ngrams import Ngrams
 from inkread.language.table import PROBABILITIES, Words, pack_table, quantise, unpack_table
 from inkread.language.tokens import SPECIAL_WORDS, word_hash
+from inkread.model_files import SHIPPED_MODELS
 
 SUFFIX = ".inklm"
 FORMAT_VERSION = 1
@@ -77,7 +78,11 @@ class Pack:
 
     @classmethod
     def load(cls, path: Path) -> Pack:
-        """Map a pack. The search trusts its offsets, so damage must be found here."""
+        """Open a pack. The search trusts its offsets, so damage must be found here.
+
+        Only a shipped pack stays mapped. The user's may be rebuilt while it is in use: Windows
+        would refuse that, and elsewhere a copy over it would change what was checked.
+        """
         try:
             data = np.asarray(np.memmap(path, dtype="<u4", mode="r"))
         except OSError as error:
@@ -86,6 +91,9 @@ class Pack:
             raise InkreadError(f"{path}: not a language pack, or cut short") from error
         if len(data) < _HEADER or data[0] != _MAGIC:
             raise InkreadError(f"{path}: not a language pack")
+        if path.parent != SHIPPED_MODELS:
+            data = data.copy()
+            data.flags.writeable = False
         if data[_VERSION] > FORMAT_VERSION:
             raise InkreadError(f"{path}: made by a newer inkread (pack format {data[_VERSION]})")
         if data[_CHECKSUM] != zlib.crc32(data[HASHES:].data):

@@ -5,21 +5,26 @@ from pathlib import Path
 
 from inkread.alphabet import as_written
 from inkread.errors import InkreadError
-from inkread.files import read_utf8
+from inkread.files import Listing, list_files, load_text
+
+ENDINGS = (".txt", ".md", ".txt.xz")
+
+
+def list_texts(path: Path) -> Listing:
+    """The file itself, or the `.txt`, `.md` and `.txt.xz` files of a folder: all, or an error."""
+    listing = list_files([path], ENDINGS)
+    if listing.errors:
+        raise listing.errors[0]
+    if not listing.files:
+        raise InkreadError(f"{path}: no .txt, .md or .txt.xz file in this folder")
+    listing.files.sort()
+    return listing
 
 
 def text_files(paths: Iterable[Path]) -> list[Path]:
-    """The files among `paths`, and the `.txt`, `.md` and `.txt.xz` files in the folders."""
-    files = []
-    for path in paths:
-        endings = ("*.txt", "*.md", "*.txt.xz")
-        found = sorted(f for e in endings for f in path.rglob(e)) if path.is_dir() else [path]
-        if not found:
-            raise InkreadError(f"{path}: no .txt, .md or .txt.xz file in this folder")
-        files += found
-    return files
+    return [file for path in paths for file in list_texts(path).files]
 
 
 def read_text(path: Path) -> list[str]:
-    """The lines of a UTF-8 file that are not blank, as a pen would write them."""
-    return [line for line in map(as_written, read_utf8(path).splitlines()) if line]
+    """The lines of a file that are not blank, as a pen would write them."""
+    return [line for line in map(as_written, load_text(path).splitlines()) if line]

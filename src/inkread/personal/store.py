@@ -7,21 +7,27 @@ import io
 import os
 import re
 import sqlite3
+import tempfile
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import numpy as np
-
-from inkread.database import Schema, transaction
+from inkread.database import Schema, has_table, transaction, vacuum
 from inkread.errors import InkreadError
 from inkread.files import data_folder
-from inkread.ink import Ink
-from inkread.sheet import Grey
+from inkread.formats.source import Source
+
+# NumPy is imported on use: a search looks at the profile, and must not wait for it.
+if TYPE_CHECKING:
+    from inkread.ink import Ink
+    from inkread.sheet import Grey
+    from inkread.symbols.symbol_set import SymbolSet
 
 FILE_NAME = "profile.sqlite"
+SYMBOLS_NAME = "symbols.json"
 
 _SCHEMA = Schema(
     "profile",
@@ -81,7 +87,7 @@ class Store:
     @classmethod
     def of(cls, profile: str | os.PathLike[str]) -> Store:
         folder = profile_folder(profile)
-        if folder.exists() and not folder.is_dir():
+        if os.path.exists(folder) and not os.path.isdir(folder):
             raise InkreadError(f"{folder}: a profile is a folder, and this is a file")
         return cls(folder / FILE_NAME)
 
@@ -92,6 +98,35 @@ class Store:
         except OSError:
             return ()
         return status.st_ino, status.st_size, status.st_mtime_ns
+
+    def files(self) -> list[Path]:
+        """Those that exist of the samples' file and, in a profile's folder, the symbols'."""
+        names = (FILE_NAME, SYMBOLS_NAME) if self.path.name == FILE_NAME else (self.path.name,)
+        return [path for name in names if (path := self.path.parent / name).exists()]
+
+    def digest(self) -> str:
+        """Of what was taught, and so the same whatever is cached, or was taught and forgotten."""
+        with self._open() as database:
+            rows = database.execute("SELECT digest, text, surprise FROM samples ORDER BY id")
+            return hashlib.sha256(repr(rows.fetchall()).encode()).hexdigest()
+
+    def symbols(self) -> SymbolSet | None:
+        """The user's own, which are a file in a profile's folder and a table in an export."""
+        if (file := self.path.with_name(SYMBOLS_NAME)) in self.files():
+            source = Source(str(file), file)
+        else:
+            with self._open() as database:
+                rows = (
+                    database.execute("SELECT data FROM symbols")
+                    if has_table(database, "symbols")
+                    else None
+                )
+                if not (row := rows and rows.fetchone()):
+                    return None
+            source = Source(str(self.path), row[0])
+        from inkread.symbols.symbol_set import SymbolSet
+
+        return SymbolSet.from_json(source)
 
     def entries(self, *, current: bool = False) -> list[Entry]:
         """Oldest first. `current` leaves out those whose writing was taught again later."""
@@ -111,14 +146,18 @@ class Store:
 
     def add(self, samples: Sequence[tuple[Ink | Grey, str, str, float]]) -> list[int]:
         """Store each writing with its text, misreading and surprise: all of them, or none."""
-        ids, now = [], datetime.now(UTC).isoformat(timespec="seconds")
+        now = datetime.now(UTC).isoformat(timespec="seconds")
+        return self._add([(now, *sample) for sample in samples])
+
+    def _add(self, samples: Sequence[tuple[str, Ink | Grey, str, str, float]]) -> list[int]:
+        ids = []
         with self._open(write=True) as database:
-            for writing, text, misread, surprise in samples:
+            for added, writing, text, misread, surprise in samples:
                 kind, data = _pack(writing)
                 digest = hashlib.sha256(data).hexdigest()
                 row = database.execute(
                     "INSERT INTO samples VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-                    [digest, now, text, misread, surprise, kind],
+                    [digest, added, text, misread, surprise, kind],
                 )
                 database.execute("INSERT INTO writings VALUES (?, ?)", [row.lastrowid, data])
                 ids.append(int(row.lastrowid or 0))
@@ -132,6 +171,8 @@ class Store:
             with self._open(write=True) as database:
                 for table in ("samples", "writings", "lessons"):
                     database.executemany(f"DELETE FROM {table} WHERE id = ?", [[n] for n in ids])
+            with suppress(InkreadError):  # on a full disk, the samples are still forgotten
+                vacuum(self.path, _SCHEMA)
 
     def state(
         self, networks: str, known: Callable[[int], bool]
@@ -165,10 +206,33 @@ class Store:
             )
             database.execute(f"DELETE FROM lessons WHERE id NOT IN ({_WORKING_SET})")
 
-    def copy_from(self, other: Store) -> int:
-        """Add those of another profile's samples that this one lacks, and return how many."""
-        if not other.path.is_file():
+    def exported(self) -> bytes:
+        """One file with the samples and the symbols, and no cache."""
+        with tempfile.TemporaryDirectory() as folder:
+            (copy := Store.of(Path(folder)))._copy_samples(self)
+            if symbols := self.symbols():
+                with copy._open(write=True) as database:
+                    database.execute("CREATE TABLE symbols (data BLOB NOT NULL)")
+                    database.execute("INSERT INTO symbols VALUES (?)", [symbols.to_json()])
+            return copy.path.read_bytes()
+
+    def copy_from(self, other: Store) -> tuple[int, int]:
+        """Add what another profile has and this one lacks: how many samples, and of symbols."""
+        if not other.files():
             raise InkreadError(f"{other.path}: no such file")
+        if not any(file.stat().st_size for file in other.files()):
+            raise InkreadError(f"{other.path}: not an inkread profile: the file is empty")
+        symbols, new = other.symbols(), 0
+        if symbols and (own := self.symbols()):
+            symbols, new = own, own.merge(symbols)
+        elif symbols:
+            new = sum(len(symbols.samples(label)) for label in symbols.labels)
+        samples = self._copy_samples(other)
+        if symbols and new:
+            symbols.save(self.path.with_name(SYMBOLS_NAME))
+        return samples, new
+
+    def _copy_samples(self, other: Store) -> int:
         entries = other.entries()
         writings = other.writings(entry.id for entry in entries)
         if len(writings) < len(entries) or not all(
@@ -184,12 +248,17 @@ class Store:
             for e in entries
             if (hashlib.sha256(_pack(writings[e.id])[1]).hexdigest(), e.text) not in held
         ]
-        return len(self.add([(writings[e.id], e.text, str(e.misread), e.surprise) for e in new]))
+        rows = [(str(e.added), writings[e.id], e.text, str(e.misread), e.surprise) for e in new]
+        return len(self._add(rows))
 
     def _open(self, *, write: bool = False) -> AbstractContextManager[sqlite3.Connection]:
         return transaction(self.path, _SCHEMA, write=write)
 
     def _unpack(self, number: int, kind: str, data: bytes, digest: str) -> Ink | Grey:
+        import numpy as np
+
+        from inkread.ink import Ink
+
         try:
             if hashlib.sha256(data).hexdigest() != digest:
                 raise ValueError("its bytes have changed")
@@ -208,6 +277,10 @@ class Store:
 
 
 def _pack(writing: Ink | Grey) -> tuple[str, bytes]:
+    import numpy as np
+
+    from inkread.ink import Ink
+
     if isinstance(writing, Ink):
         counts = np.append(len(writing), writing.starts[1:]).astype("<u4")
         return "ink", counts.tobytes() + writing.points.astype("<f4").tobytes()

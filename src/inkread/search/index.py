@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import os
+import sqlite3
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from inkread.batch.folders import find_files, stamp
-from inkread.database import Schema, transaction
+from inkread.batch.digests import Digests, short_name
+from inkread.batch.folders import find_notes
+from inkread.batch.records import Records
+from inkread.database import Schema, has_table, transaction, vacuum
 from inkread.errors import InkreadError
 from inkread.export.to_index import keys, terms
-from inkread.files import data_folder
+from inkread.files import PRIVATE, Listing, data_folder, make_folder, write_atomically
 
+# An empty table, which is there while the file is known to hold no trace of deleted text.
+_MARK_PURGED = "CREATE TABLE IF NOT EXISTS purged (unused)"
 _SCHEMA = Schema(
     "search index",
     application_id=0x696E6B49,
@@ -25,6 +30,7 @@ _SCHEMA = Schema(
         " (id INTEGER PRIMARY KEY, file BLOB, number INTEGER, lines TEXT, words TEXT)",
         "CREATE INDEX pages_by_file ON pages (file)",
         "CREATE VIRTUAL TABLE terms USING fts5 (best, others, tokenize = ascii, detail = column)",
+        _MARK_PURGED,
     ),
 )
 
@@ -41,39 +47,102 @@ class Match:
     boxes: Sequence[Sequence[float]]
 
 
+@dataclass(frozen=True, slots=True)
+class Backlog:
+    listing: Listing
+    stamps: dict[Path, str]
+    """What to store each file's result with."""
+    changed: list[Path]
+    """New files, and those that would now be read differently."""
+    failed: list[Path]
+    """Unchanged files that could not be read the last time."""
+
+
+def _indexes_folder() -> Path:
+    return data_folder() / "indexes"
+
+
+def drop_orphans() -> None:
+    """Delete the indexes, and the pages of matches, of folders that are gone."""
+    for label in _indexes_folder().glob("*.folder"):
+        with suppress(OSError):
+            try:
+                os.stat(label.read_bytes())
+            except (FileNotFoundError, NotADirectoryError):
+                for suffix in (".html", ".sqlite", ".sqlite-journal", ".folder"):
+                    label.with_suffix(suffix).unlink(missing_ok=True)
+
+
 class Index:
     """It is kept in the user's data folder, since a folder of notes may be shared or read-only."""
 
     def __init__(self, folder: Path, path: Path | None = None) -> None:
-        if not folder.is_dir():
-            raise InkreadError(f"{folder}: not a folder")
-        name = hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:16]
-        self.folder, self.path = folder, path or data_folder() / "indexes" / f"{name}.sqlite"
+        if not os.path.isdir(folder):
+            raise InkreadError(f"{folder}: not a folder that can be reached")
+        self._place = os.path.realpath(folder)
+        self.folder = folder
+        self.path = path or _indexes_folder() / f"{short_name(self._place)}.sqlite"
+        self._page = self.path.with_suffix(".html")
 
-    def outdated(self, fingerprint: str, *, everything: bool = False) -> dict[Path, str]:
-        """Forget the files that are gone, and return the new and changed ones with their stamps."""
-        files = {self._name(file): file for file in find_files([self.folder])}
+    def backlog(self, fingerprint: str, *, everything: bool = False) -> Backlog:
+        """Forget the files that are gone, and say which are to be read. `purge` must follow."""
+        with Digests(f"find {self._place}") as digest:
+            listing = find_notes([self.folder], Records(digest))
+            stamps = {file: f"{digest(file)} {fingerprint}" for file in listing.files}
         with transaction(self.path, _SCHEMA) as database:
-            known = dict(database.execute("SELECT name, stamp FROM files"))
-        for name in known.keys() - files.keys():
-            self._replace(name, None, [])
-        stamps = {name: f"{stamp(file)} {fingerprint}" for name, file in files.items()}
-        return {
-            files[name]: now for name, now in stamps.items() if everything or known.get(name) != now
-        }
+            rows = database.execute("SELECT name, stamp, error FROM files").fetchall()
+        known = {name: (stamp, error) for name, stamp, error in rows}
+        backlog = Backlog(listing, stamps, [], [])
+        for file, now in stamps.items():
+            stamp, error = known.pop(self._name(file), (None, None))
+            if everything or stamp != now:
+                backlog.changed.append(file)
+            elif error:
+                backlog.failed.append(file)
+        if stamps and not os.path.exists(label := self.path.with_suffix(".folder")):
+            make_folder(label.parent, PRIVATE)
+            write_atomically(label, os.fsencode(self._place), PRIVATE)
+        if known:
+            with transaction(self.path, _SCHEMA, write=True) as database:
+                for name in known:
+                    _delete(database, name)
+        return backlog
 
     def store(self, file: Path, file_stamp: str, result: bytes | InkreadError) -> None:
-        """A file that failed is remembered, and tried again when it changes."""
+        """Replace what is known of the file."""
+        name, error = self._name(file), None if isinstance(result, bytes) else ascii(str(result))
         pages = json.loads(result) if isinstance(result, bytes) else []
-        self._replace(
-            self._name(file),
-            (file_stamp, None if isinstance(result, bytes) else ascii(str(result))),
-            pages,
-        )
+        with transaction(self.path, _SCHEMA, write=True) as database:
+            _delete(database, name)
+            database.execute("INSERT INTO files VALUES (?, ?, ?)", [name, file_stamp, error])
+            for number, page in enumerate(pages, start=1):
+                row = database.execute(
+                    "INSERT INTO pages VALUES (NULL, ?, ?, ?, ?)",
+                    [name, number, page["lines"], page["words"]],
+                )
+                database.execute(
+                    "INSERT INTO terms (rowid, best, others) VALUES (?, ?, ?)",
+                    [row.lastrowid, page["best"], page["others"]],
+                )
 
-    def unreadable(self) -> int:
+    def purge(self) -> None:
+        """Leave no trace of the text that was deleted or replaced, in this run or an earlier."""
         with transaction(self.path, _SCHEMA) as database:
-            return int(database.execute("SELECT count(error) FROM files").fetchone()[0])
+            if has_table(database, "purged"):
+                return
+        self._page.unlink(missing_ok=True)
+        # FTS5 only marks words as deleted, until it merges the segments that hold them.
+        with transaction(self.path, _SCHEMA, write=True) as database:
+            database.execute("INSERT INTO terms (terms) VALUES ('optimize')")
+        vacuum(self.path, _SCHEMA)
+        with transaction(self.path, _SCHEMA, write=True) as database:
+            database.execute(_MARK_PURGED)
+
+    def keep_page(self, page: bytes) -> Path:
+        """Put a page of matches where only the user can read it, until a note is forgotten."""
+        self._page.unlink(missing_ok=True)
+        write_atomically(self._page, page, PRIVATE)
+        return self._page
 
     def find(self, query: str, limit: int = 50) -> list[Match]:
         """Where the words stand in that order. Pages on which they were the first choice lead."""
@@ -102,26 +171,14 @@ class Index:
     def _name(self, file: Path) -> bytes:
         return os.fsencode(str(file).removeprefix(os.path.join(self.folder, "")))
 
-    def _replace(
-        self, name: bytes, state: tuple[str, str | None] | None, pages: list[dict[str, str]]
-    ) -> None:
-        with transaction(self.path, _SCHEMA, write=True) as database:
-            database.execute(
-                "DELETE FROM terms WHERE rowid IN (SELECT id FROM pages WHERE file = ?)", [name]
-            )
-            database.execute("DELETE FROM pages WHERE file = ?", [name])
-            database.execute("DELETE FROM files WHERE name = ?", [name])
-            if state:
-                database.execute("INSERT INTO files VALUES (?, ?, ?)", [name, *state])
-            for number, page in enumerate(pages, start=1):
-                row = database.execute(
-                    "INSERT INTO pages VALUES (NULL, ?, ?, ?, ?)",
-                    [name, number, page["lines"], page["words"]],
-                )
-                database.execute(
-                    "INSERT INTO terms (rowid, best, others) VALUES (?, ?, ?)",
-                    [row.lastrowid, page["best"], page["others"]],
-                )
+
+def _delete(database: sqlite3.Connection, name: bytes) -> None:
+    database.execute(
+        "DELETE FROM terms WHERE rowid IN (SELECT id FROM pages WHERE file = ?)", [name]
+    )
+    if database.execute("DELETE FROM pages WHERE file = ?", [name]).rowcount:
+        database.execute("DROP TABLE IF EXISTS purged")
+    database.execute("DELETE FROM files WHERE name = ?", [name])
 
 
 def _matches(

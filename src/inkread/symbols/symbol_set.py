@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from inkread.errors import InkreadError
-from inkread.files import write_atomically
+from inkread.files import PRIVATE, SHARED, write_atomically
 from inkread.formats.source import Source
 from inkread.ink import Floats, Ink, Strokes
 from inkread.symbols import drawn, japanese
@@ -83,6 +83,18 @@ class SymbolSet:
             self._vectors.setdefault(label, []).append(vectors)
             self._prototypes = None
 
+    def merge(self, other: SymbolSet) -> int:
+        """Add those of another set's samples that this one lacks, and return how many."""
+        new = [
+            (list(ink), label)
+            for label, inks in other._samples.items()
+            for ink in inks
+            if not any(np.array_equal(ink.points, o.points) for o in self._samples.get(label, []))
+        ]
+        for strokes, label in new:
+            self.add(strokes, label)
+        return len(new)
+
     def remove(self, label: str) -> None:
         """Forget all the samples of a symbol."""
         with self._lock:
@@ -130,7 +142,11 @@ class SymbolSet:
         return characters.labels + [label for label, _ in own], scores, float(scores.max())
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """As JSON that holds the samples themselves, so that every later release can use them."""
+        """A new file is private to its owner, since it holds their handwriting."""
+        write_atomically(Path(path), self.to_json(), SHARED if os.path.exists(path) else PRIVATE)
+
+    def to_json(self) -> bytes:
+        """It holds the samples themselves, so that every later release can use them."""
         with self._lock:
             samples = {
                 label: [[s.tolist() for s in ink] for ink in inks]
@@ -142,11 +158,14 @@ class SymbolSet:
             "ordered": self.ordered,
             "japanese": self._japanese,
         }
-        write_atomically(Path(path), json.dumps(head | {"samples": samples}).encode())
+        return json.dumps(head | {"samples": samples}).encode()
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> SymbolSet:
-        source = Source(os.fspath(path), Path(path))
+        return cls.from_json(Source(os.fspath(path), Path(path)))
+
+    @classmethod
+    def from_json(cls, source: Source) -> SymbolSet:
         with source.blamed("symbol set"):
             data = json.loads(source.read())
             if not isinstance(data, dict) or data.get("kind") != _KIND:
