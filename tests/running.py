@@ -3,9 +3,11 @@
 import ctypes
 import os
 import stat
+from unittest import mock
 
 from click.testing import CliRunner
 
+from inkread.batch import jobs
 from inkread.cli.group import inkread
 from inkread.errors import InkreadError
 
@@ -16,7 +18,8 @@ def call(*arguments, given=None):
     """A command's exit code, output and messages. It runs in this process, which is quick."""
     arguments = [str(argument) for argument in arguments]
     arguments += ["-j1"] if arguments[0] in ("read", "find") else []
-    result = CliRunner().invoke(inkread, arguments, given, standalone_mode=False)
+    with mock.patch.object(jobs, "_recognizers", {}):  # as in a new process
+        result = CliRunner().invoke(inkread, arguments, given, standalone_mode=False)
     if isinstance(result.exception, InkreadError) or hasattr(result.exception, "exit_code"):
         code = getattr(result.exception, "exit_code", 1)
         return code, result.stdout, f"{result.stderr}{result.exception}"
