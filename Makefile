@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 TORCH := torch==2.13.0
 
-.PHONY: demo test lint clean
+.PHONY: demo test lint lowest clean
 
 demo: .venv/.reading
 	@mkdir -p build
@@ -20,6 +20,20 @@ lint: .venv/.testing
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+# The tests that lean most on libraries, with the lowest versions that pyproject.toml allows.
+LOWEST := build/lowest
+LOWEST_TESTS := camera_data export formats hints pictures search server stored symbols text_files
+# Not the slow fuzzing, the test that needs ALTO's schema, or the one whose picture of noise is at
+# the edge of what is taken for writing, where OpenCV's rounding decides.
+LOWEST_ONLY := not (no_request_makes or alto_is_valid or pictures_without_writing)
+lowest: .venv/.testing
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip compile --quiet --python $(LOWEST) --resolution lowest-direct pyproject.toml \
+		--extra cluster --extra supernote -o $(LOWEST)/versions.txt
+	$(BIN)/uv pip install --quiet --python $(LOWEST) -r $(LOWEST)/versions.txt -e ".[test]"
+	NUMBA_CACHE_DIR="$(CURDIR)/$(LOWEST)/numba" $(LOWEST)/bin/pytest -k "$(LOWEST_ONLY)" \
+		$(LOWEST_TESTS:%=tests/test_%.py)
 
 # Optional: with PyTorch, `make test` also runs the tests of training and of effort="best".
 .PHONY: torch
