@@ -12,10 +12,11 @@ import pikepdf
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from making import moved, path
+from making import moved, path, picture
 
 from inkread import InkreadError
 from inkread.demo import write
+from inkread.export import export
 from inkread.formats import read_sheets
 from inkread.formats.source import Source
 from inkread.sheet import Tool
@@ -79,8 +80,8 @@ def remarkable_6():
     return file.getvalue()
 
 
-def zipped(files):
-    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", method) as archive:
         for name, data in files.items():
             archive.writestr(name, data)
     return file.getvalue()
@@ -167,6 +168,11 @@ def excalidraw():
     )
 
 
+def scan():
+    picture(TEXT).save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
+
+
 FILES = {
     "json lists": lambda: json.dumps([s.tolist() for s in INK]),
     "json in UTF-16": lambda: json.dumps(
@@ -251,6 +257,9 @@ def test_a_damaged_file_gives_finite_ink_or_an_error_with_its_name(kind, edits):
         (b"just some text", "not a format"),
         ("<html/>", "<html>"),
         ('{"name": "x"}', "strokes"),
+        ('{"pages": []}', "no pages"),
+        ('{"pages": {}}', "not a list"),
+        ("<xournal/>", "no pages"),
         ("[[[0, NaN]]]", "NaN"),
         (inkml("<trace>1 2, 3 NaN</trace>"), "NaN"),
         (inkml("<trace>1 2, 3</trace>"), "too few"),
@@ -269,10 +278,20 @@ def test_a_missing_file_and_a_folder_are_named(recognizer, tmp_path):
             recognizer.read(target)
 
 
-def test_unpacking_has_a_limit(monkeypatch):
-    monkeypatch.setattr("inkread.formats.source.MAX_BYTES", 2**20)
-    with pytest.raises(InkreadError, match="limit of 1 MB"):
-        sheets(gzip.compress(b" " * 2**21))
+@pytest.mark.parametrize("source", [lambda: INK, lambda: xournal([]).encode(), scan])
+def test_our_own_result_is_not_taken_for_ink(recognizer, source):
+    result = export(recognizer.read(source()), "json")
+    tree = json.loads(result)
+    pages = tree["pages"]
+    lines = [line for paragraph in pages[0]["paragraphs"] for line in paragraph["lines"]]
+    for data in (result, result * 2, json.dumps(tree, indent=1), *map(json.dumps, [pages, *lines])):
+        with pytest.raises(InkreadError, match=r"^test: this is a result that inkread wrote"):
+            sheets(data)
+
+
+def test_ink_with_a_label_is_not_taken_for_a_result():
+    labelled = {"text": TEXT, "box": [0, 0, 9, 9], "strokes": [s.tolist() for s in INK]}
+    assert len(sheets(json.dumps(labelled))[0].ink) == len(INK)
 
 
 def test_inkml_differences_contexts_and_pen_up():

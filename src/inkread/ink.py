@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from operator import length_hint
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -72,11 +73,14 @@ class Ink:
             raise InkreadError(
                 "an array of bytes looks like a picture: pass PIL.Image.fromarray(it)"
             )
-        arrays = [_points(stroke, number) for number, stroke in enumerate(strokes)]
+        arrays, points = [], 0
+        for number, stroke in enumerate(strokes):
+            # Counted first, since one stroke may hold them all.
+            check_points(points := points + length_hint(stroke))
+            arrays.append(_points(stroke, number))
         kept = [number for number, array in enumerate(arrays) if len(array)]
         ink = cls.of([arrays[number] for number in kept])
-        if len(ink.points) > MAX_POINTS:
-            raise InkreadError(f"a page may hold {MAX_POINTS:,} points, not {len(ink.points):,}")
+        check_points(len(ink.points))
         sound = (np.abs(ink.points) <= MAX_COORDINATE).all(axis=1)
         if not sound.all():
             number = kept[ink.stroke_of_point()[sound.argmin()]]
@@ -141,6 +145,11 @@ class Ink:
     def moved(self, points: Floats) -> Ink:
         """The same strokes with their points somewhere else."""
         return Ink(points, self.starts)
+
+
+def check_points(count: int) -> None:
+    if count > MAX_POINTS:
+        raise InkreadError(f"over the limit of {MAX_POINTS:,} points on a page")
 
 
 def rotation(angle: float) -> Floats:

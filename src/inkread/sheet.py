@@ -90,14 +90,3 @@ class Sheet:
         """The paper and everything that is on it or beside it."""
         boxes = [text.box for text in self.typed] + ([self.paper] if self.paper else [])
         return Box.union([*boxes, self.ink.box] if len(self.ink) else boxes)
-
-
-def typed_lines(text: str, left: float, top: float, size: float) -> list[TypedText]:
-    """A block of typed text in a font of that size. Widths are estimates: fonts are not at hand."""
-    text = "".join(c for c in text.replace("\t", " ") if c.isprintable() or c.isspace())
-    tops: Floats = top + 1.25 * size * np.arange(len(text.splitlines()))
-    return [
-        TypedText(line.strip(), Box(left, y, left + 0.5 * size * len(line), y + size))
-        for line, y in zip(text.splitlines(), tops.tolist(), strict=True)
-        if line.strip()
-    ]

@@ -6,16 +6,15 @@ Each format's module is imported when a file needs it, so that none slows the st
 from __future__ import annotations
 
 import gzip
-import json
 import re
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
-from xml.etree import ElementTree
 
 from inkread.errors import InkreadError
-from inkread.formats.source import Source, member, unpacked
+from inkread.formats.parsing import json_value, xml_root
+from inkread.formats.source import Source
 
 if TYPE_CHECKING:
     from inkread.sheet import Sheet
@@ -37,6 +36,8 @@ _SIGNATURES = (
     (rb"[^<{\[]{0,1000}?%PDF-", "pdf"),
     (rb"\s*\.[A-Z_]{3,}\s", "unipen"),
 )
+_RESULT = re.compile(rb'\{"file":"(?:[^"\\]|\\.)*","text":"')
+_NOT_INPUT = "this is a result that inkread wrote, which holds no ink: read the original file"
 
 
 def read_sheets(source: Source) -> Iterator[Sheet]:
@@ -45,7 +46,10 @@ def read_sheets(source: Source) -> Iterator[Sheet]:
         module, content = _identify(source)
     reader = import_module(f"{__name__}.{module}")
     with source.blamed(reader.KIND):
-        sheets: Iterable[Sheet] = reader.read(content)
+        sheets: Iterator[Sheet] = iter(reader.read(content))
+        if (first := next(sheets, None)) is None:
+            raise InkreadError("the file has no pages")
+        yield first
         yield from sheets
 
 
@@ -57,19 +61,22 @@ def _identify(source: Source, *, nested: bool = False) -> tuple[str, Any]:
         raise InkreadError("the file is empty")
     if head.startswith(b"\x1f\x8b") and not nested:
         with source.open() as file, gzip.open(file) as stream:
-            return _identify(Source(source.name, unpacked(stream)), nested=True)
+            return _identify(Source(source.name, source.unpacked(stream)), nested=True)
     if head.startswith(b"PK\3\4") and not nested:
         with source.open() as file, zipfile.ZipFile(file) as archive:
             if any(name.endswith(".content") for name in archive.namelist()):
                 return "remarkable_bundle", source
             if "content.xml" in archive.namelist():
-                return _identify(Source(source.name, member(archive, "content.xml")), nested=True)
+                content = source.member(archive, "content.xml")
+                return _identify(Source(source.name, content), nested=True)
     for signature, module in _SIGNATURES:
         if re.match(signature, head, re.DOTALL):
             return module, source
     opening = head.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]
     if opening == b"<":
         return _identify_xml(source)
+    if _RESULT.match(head):  # of which a file may hold several, one a line
+        raise InkreadError(_NOT_INPUT)
     if opening in (b"{", b"["):
         return _identify_json(source)
     raise InkreadError("not a format that inkread reads (`inkread read --help` lists them)")
@@ -77,9 +84,7 @@ def _identify(source: Source, *, nested: bool = False) -> tuple[str, Any]:
 
 def _identify_xml(source: Source) -> tuple[str, Any]:
     with source.blamed("XML"):
-        root = ElementTree.fromstring(source.read())
-    for element in root.iter():
-        element.tag = element.tag.rpartition("}")[2]
+        root = xml_root(source.read())
     if root.tag in ("xournal", "MrWriter"):
         return "xournal", root
     if root.tag == "svg":
@@ -91,7 +96,9 @@ def _identify_xml(source: Source) -> tuple[str, Any]:
 
 def _identify_json(source: Source) -> tuple[str, Any]:
     with source.blamed("JSON"):
-        data = json.loads(source.read())
+        data = json_value(source.read())
+    if _is_result(data):
+        raise InkreadError(_NOT_INPUT)
     if isinstance(data, dict):
         if str(data.get("type")).startswith("excalidraw"):
             return "excalidraw", data
@@ -100,3 +107,12 @@ def _identify_json(source: Source) -> tuple[str, Any]:
         if isinstance(data.get("data"), dict) and "version" in data:
             return "rnote", data
     return "json_strokes", data
+
+
+def _is_result(data: Any) -> bool:
+    """A result's tree, or a part of it. Its "strokes" are only the numbers of strokes."""
+    first = data.get("pages", data) if isinstance(data, dict) else data
+    first = first[0] if isinstance(first, list) and first else first
+    if not (isinstance(first, dict) and first.keys() >= {"text", "box", "strokes"}):
+        return False
+    return all(isinstance(stroke, int) for stroke in first["strokes"])

@@ -4,8 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from inkread.formats.limits import PAGES, STROKES
+from inkread.formats.typed import TypedLines
 from inkread.ink import rotation
-from inkread.sheet import Sheet, Stroke, Tool, TypedText, typed_lines
+from inkread.sheet import Sheet, Stroke, Tool
 
 KIND = "Excalidraw file"
 
@@ -21,18 +23,19 @@ def read(data: Any) -> list[Sheet]:
     if "elements" in data:
         return [_sheet(data["elements"])]
     items = data["libraryItems"] if "libraryItems" in data else data["library"]
+    PAGES.check(len(items))
     return [_sheet(item["elements"] if isinstance(item, dict) else item) for item in items]
 
 
 def _sheet(elements: Any) -> Sheet:
+    elements = [element for element in elements if not element.get("isDeleted")]
+    STROKES.check(len(elements))
     strokes: list[Stroke] = []
-    typed: list[TypedText] = []
+    typed = TypedLines()
     for element in elements:
         kind, place = element["type"], (element["x"], element["y"])
-        if element.get("isDeleted"):
-            continue
         if kind == "text":
-            typed += typed_lines(element["text"], *place, element["fontSize"])
+            typed.add(element["text"], *place, element["fontSize"])
         elif element.get("points") or kind in _OUTLINES:
             size = (element["width"], element["height"])
             points = (
@@ -49,4 +52,4 @@ def _sheet(elements: Any) -> Sheet:
                     element.get("strokeColor", "black"),
                 )
             )
-    return Sheet.of_strokes(strokes, typed)
+    return Sheet.of_strokes(strokes, typed.lines)

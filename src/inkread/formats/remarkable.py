@@ -12,13 +12,17 @@ from typing import Any
 import numpy as np
 
 from inkread.errors import InkreadError
+from inkread.formats.limits import ELEMENTS, STROKES, TYPED, Tally
 from inkread.formats.source import Source
-from inkread.ink import Box
-from inkread.sheet import Sheet, Stroke, Tool, TypedText, typed_lines
+from inkread.formats.typed import TypedLines
+from inkread.ink import Box, check_points
+from inkread.sheet import Sheet, Stroke, Tool, TypedText
 
 KIND = "reMarkable page"
 
 _HEADER = 43
+_BLOCK = struct.Struct("<I2xBB")  # length, version and type
+_LINE_FIELDS = 64  # about how many bytes of a stroke's block are not points
 _SCREEN = (1404, 1872)
 _TOOLS = {5: Tool.HIGHLIGHTER, 18: Tool.HIGHLIGHTER, 23: Tool.HIGHLIGHTER}
 _TOOLS |= {6: Tool.ERASER, 8: Tool.AREA_ERASER}
@@ -49,10 +53,12 @@ def read_page(data: bytes) -> Sheet:
 
 def _old_strokes(data: bytes, version: int) -> Iterator[Stroke]:
     line = struct.Struct("<II8xI" if version == 3 else "<II12xI")
-    at = _HEADER + 4
+    at, strokes = _HEADER + 4, Tally(STROKES)
     try:
         for layer in range(struct.unpack_from("<I", data, _HEADER)[0]):
             (count,), at = struct.unpack_from("<I", data, at), at + 4
+            ELEMENTS.check(layer)
+            strokes.add(count)
             for _ in range(count):
                 pen, colour, points = line.unpack_from(data, at)
                 # x, y, speed, direction, width and pressure
@@ -72,12 +78,7 @@ def _scene(data: bytes) -> Sheet:
     from rmscene import scene_stream
     from rmscene.scene_tree import SceneTree
 
-    # The library reads a file that is cut short as one with less ink.
-    at = _HEADER
-    while at + 8 <= len(data):
-        at += 8 + int.from_bytes(data[at : at + 4], "little")
-    if at != len(data):
-        raise InkreadError("the reMarkable page is cut short")
+    _check_blocks(data)
     blocks = list(rmscene.read_blocks(io.BytesIO(data)))
     for block in blocks:
         if (
@@ -89,13 +90,31 @@ def _scene(data: bytes) -> Sheet:
     rmscene.build_tree(tree, blocks)
 
     typed, anchors = _typed(tree.root_text) if tree.root_text else ([], {})
+    seen: set[int] = set()
     strokes = [
         stroke
         for layer, group in enumerate(tree.root.children.values())
-        for stroke in _strokes(group, np.zeros(2), anchors, layer)
+        for stroke in _strokes(group, np.zeros(2), anchors, layer, seen)
     ]
     width, height = (tree.scene_info and tree.scene_info.paper_size) or _SCREEN
     return Sheet.of_strokes(strokes, typed, Box(-width / 2, 0, width / 2, height))
+
+
+def _check_blocks(data: bytes) -> None:
+    """The library has no limits, and reads a file that is cut short as one with less ink."""
+    from rmscene import scene_stream
+
+    at, blocks, strokes, points = _HEADER, Tally(ELEMENTS), Tally(STROKES), 0
+    while at + _BLOCK.size <= len(data):
+        length, version, kind = _BLOCK.unpack_from(data, at)
+        at += _BLOCK.size + length
+        blocks.add(1)
+        if kind == scene_stream.SceneLineItemBlock.BLOCK_TYPE and length > _LINE_FIELDS:
+            strokes.add(1)
+            points += (length - _LINE_FIELDS) // (24 if version == 1 else 14)
+    if at != len(data):
+        raise InkreadError("the reMarkable page is cut short")
+    check_points(points)
 
 
 def _typed(text: Any) -> tuple[list[TypedText], dict[Any, float]]:
@@ -103,22 +122,28 @@ def _typed(text: Any) -> tuple[list[TypedText], dict[Any, float]]:
     from rmscene import CrdtId
     from rmscene.text import TextDocument
 
-    typed, y = [], text.pos_y
+    # The library makes an object of each character, even of those that were deleted.
+    items = text.items.sequence_items()
+    TYPED.check(sum(item.deleted_length or len(str(item.value)) for item in items))
+    typed, y = TypedLines(), text.pos_y
     anchors = {CrdtId(0, _ABOVE_TEXT): y}
     for paragraph in TextDocument.from_scene_item(text).contents:
         size = 56 if paragraph.style.value == _HEADING else 32
-        typed += typed_lines(str(paragraph), text.pos_x, y - size, size)
+        typed.add(str(paragraph), text.pos_x, y - size, size)
         ids = [paragraph.start_id, *(name for run in paragraph.contents for name in run.i)]
         anchors |= dict.fromkeys(ids, y)
         y += 38 + size * (1 + int(0.5 * size * len(str(paragraph)) / max(text.width, 1)))
-    return typed, anchors | {CrdtId(0, _BELOW_TEXT): y}
+    return typed.lines, anchors | {CrdtId(0, _BELOW_TEXT): y}
 
 
 def _strokes(
-    item: Any, shift: np.ndarray, anchors: dict[Any, float], layer: int
+    item: Any, shift: np.ndarray, anchors: dict[Any, float], layer: int, seen: set[int]
 ) -> Iterator[Stroke]:
     from rmscene import scene_items
 
+    if id(item) in seen:  # a group that is listed twice is drawn once
+        return
+    seen.add(id(item))
     if isinstance(item, scene_items.Line):
         points = np.array([(point.x, point.y) for point in item.points]).reshape(-1, 2) + shift
         width = max((point.width for point in item.points), default=0) / 4
@@ -127,4 +152,4 @@ def _strokes(
         if item.anchor_id and item.anchor_origin_x:
             shift = shift + (item.anchor_origin_x.value, anchors.get(item.anchor_id.value, 0))
         for child in item.children.values():
-            yield from _strokes(child, shift, anchors, layer)
+            yield from _strokes(child, shift, anchors, layer, seen)

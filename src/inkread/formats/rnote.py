@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from inkread.sheet import Sheet, Stroke, Tool, TypedText, typed_lines
+from inkread.formats.limits import STROKES
+from inkread.formats.typed import TypedLines
+from inkread.sheet import Sheet, Stroke, Tool
 
 KIND = "Rnote file"
 
@@ -17,8 +19,9 @@ def read(document: Any) -> list[Sheet]:
         if (slot["value"] or {}).get("trashed")
     }
 
+    STROKES.check(sum(map(bool, items)) - len(trash))
     strokes: list[Stroke] = []
-    typed: list[TypedText] = []
+    typed = TypedLines()
     # Slots are reused, so the order of writing is in the history.
     for at in sorted(range(len(items)), key=lambda at: history[at].get("t", 0)):
         item = {} if at in trash else items[at] or {}
@@ -29,10 +32,8 @@ def read(document: Any) -> list[Sheet]:
         elif text := item.get("textstroke"):
             matrix = text.get("affine") or text["transform"]["affine"]
             left, top = matrix[4:6] if len(matrix) == 6 else matrix[6:8]
-            typed += typed_lines(
-                text["text"], left, top, text["text_style"]["font_size"] * abs(matrix[0])
-            )
-    return [Sheet.of_strokes(strokes, typed)]
+            typed.add(text["text"], left, top, text["text_style"]["font_size"] * abs(matrix[0]))
+    return [Sheet.of_strokes(strokes, typed.lines)]
 
 
 def _stroke(brush: Any, *, marks: bool) -> Stroke:

@@ -11,9 +11,7 @@ from pathlib import Path
 from typing import IO, BinaryIO
 
 from inkread.errors import InkreadError
-
-MAX_BYTES = 256 * 2**20
-"""The most that is held in memory of one file, after unpacking. Pictures are read page by page."""
+from inkread.formats.limits import BYTES, expansion
 
 
 class FormatError(InkreadError):
@@ -30,12 +28,27 @@ class Source:
             self.content.open("rb") if isinstance(self.content, Path) else io.BytesIO(self.content)
         )
 
+    def size(self) -> int:
+        return self.content.stat().st_size if isinstance(self.content, Path) else len(self.content)
+
     def read(self) -> bytes:
+        BYTES.check(self.size())
         with self.open() as file:
-            if file.seek(0, io.SEEK_END) > MAX_BYTES:
-                raise _too_large()
-            file.seek(0)
             return file.read()
+
+    def unpacked(self, stream: IO[bytes] | io.BufferedIOBase) -> bytes:
+        """The rest of a compressed stream in this file."""
+        limit = min(BYTES, expansion(self.size()))
+        data = stream.read(limit.most + 1)
+        limit.check(len(data))
+        return data
+
+    def member(self, archive: zipfile.ZipFile, name: str) -> bytes:
+        # Python unpacks the other methods without any bound.
+        if archive.getinfo(name).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise InkreadError("over the limit on expansion: a zip may use only Deflate")
+        with archive.open(name) as stream:
+            return self.unpacked(stream)
 
     @contextmanager
     def blamed(self, kind: str = "file") -> Iterator[None]:
@@ -46,26 +59,11 @@ class Source:
             raise
         except InkreadError as error:
             raise FormatError(f"{self.name}: {error}") from error
+        except MemoryError as error:
+            raise FormatError(f"{self.name}: there is not enough memory to read it") from error
         except Exception as error:  # on damaged input, libraries raise errors of every class
             if isinstance(error, OSError) and error.strerror and error.filename:
                 raise FormatError(f"{self.name}: {error.strerror}") from error
             cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)
             cause = " ".join(cause.split())[:200] or "it ends too early"
             raise FormatError(f"{self.name}: damaged {kind}: {cause}") from error
-
-
-def unpacked(file: IO[bytes] | io.BufferedIOBase) -> bytes:
-    """The rest of a compressed stream, within the limit."""
-    data = file.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise _too_large()
-    return data
-
-
-def member(archive: zipfile.ZipFile, name: str) -> bytes:
-    with archive.open(name) as file:
-        return unpacked(file)
-
-
-def _too_large() -> InkreadError:
-    return InkreadError(f"larger than the limit of {MAX_BYTES // 2**20} MB")

@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from inkread.ink import Floats, rotation
-from inkread.sheet import Sheet, Stroke, Tool, TypedText, typed_lines
+from inkread.formats.limits import PAGES, STROKES
+from inkread.formats.typed import TypedLines
+from inkread.ink import Floats, check_points, rotation
+from inkread.sheet import Sheet, Stroke, Tool
 
 KIND = "tldraw file"
 
@@ -25,10 +27,12 @@ def read(data: Any) -> Iterator[Sheet]:
             children[record["parentId"]].append(record)
 
     pages = [record for record in records if record["typeName"] == "page"]
+    PAGES.check(len(pages))
     for page in sorted(pages, key=lambda page: page.get("index", "")):
         strokes: list[Stroke] = []
-        typed: list[TypedText] = []
+        typed = TypedLines()
         for shape, turn, shift in _placed(children, page["id"], np.eye(2), np.zeros(2)):
+            STROKES.check(len(strokes))
             props = shape["props"]
             scale, size = props.get("scale", 1), props.get("size")
             if shape["type"] in ("draw", "highlight") and props["segments"]:
@@ -45,15 +49,17 @@ def read(data: Any) -> Iterator[Sheet]:
                     )
                 )
             elif text := props.get("text") or _plain(props.get("richText", {})):
-                typed += typed_lines(text, shift[0], shift[1], _FONT_SIZES.get(size, 24) * scale)
-        yield Sheet.of_strokes(strokes, typed)
+                typed.add(text, shift[0], shift[1], _FONT_SIZES.get(size, 24) * scale)
+        yield Sheet.of_strokes(strokes, typed.lines)
 
 
 def _placed(
     children: Any, parent: str, turn: Floats, shift: Floats
 ) -> Iterator[tuple[Any, Floats, Floats]]:
     """The shapes under `parent`, each with the turn and shift that put it on the page."""
-    for shape in children.pop(parent, []):
+    shapes = children.pop(parent, [])
+    STROKES.check(len(shapes))
+    for shape in shapes:
         own = (
             rotation(shape.get("rotation", 0)) @ turn,
             np.array([shape["x"], shape["y"]]) @ turn + shift,
@@ -67,6 +73,7 @@ def _points(segment: Any) -> Floats:
         return np.array([(point["x"], point["y"]) for point in segment["points"]]).reshape(-1, 2)
     # x, y and pressure: the first point in single precision, then differences in half precision.
     data = base64.b64decode(segment["path"])
+    check_points(len(data) // 6 - 1)
     values = np.concatenate([np.frombuffer(data[:12], "<f4"), np.frombuffer(data[12:], "<f2")])
     return values.reshape(-1, 3)[:, :2].cumsum(axis=0, dtype=np.float64)
 

@@ -1,39 +1,44 @@
 """Xournal (.xoj) and Xournal++ (.xopp) notebooks. Coordinates are in points."""
 
+import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 import numpy as np
 
 from inkread.errors import InkreadError
+from inkread.formats.limits import PAGES, STROKES
+from inkread.formats.parsing import check_coordinates
+from inkread.formats.typed import TypedLines
 from inkread.ink import Box
-from inkread.sheet import Sheet, Stroke, Tool, typed_lines
+from inkread.sheet import Sheet, Stroke, Tool
 
 KIND = "Xournal file"
 
+_NUMBER = re.compile(r"\S+")
 _TOOLS = {"highlighter": Tool.HIGHLIGHTER, "eraser": Tool.ERASER}
 
 
 def read(root: Element) -> Iterator[Sheet]:
-    for page in root.iter("page"):
-        strokes = [
-            _stroke(stroke, depth)
-            for depth, layer in enumerate(page.iter("layer"))
-            for stroke in layer.iter("stroke")
-        ]
-        typed = [
-            line
-            for text in page.iter("text")
-            for line in typed_lines(
-                text.text or "", *(float(text.attrib[k]) for k in ("x", "y", "size"))
-            )
-        ]
-        width, height = (
-            float(page.get(side, "0").replace(",", ".")) for side in ("width", "height")
-        )
-        yield Sheet.of_strokes(
-            strokes, typed, Box(0, 0, width, height) if width and height else None
-        )
+    pages = root.findall("page")
+    PAGES.check(len(pages))
+    return map(_sheet, pages)
+
+
+def _sheet(page: Element) -> Sheet:
+    drawn = [
+        (stroke, depth)
+        for depth, layer in enumerate(page.findall("layer"))
+        for stroke in layer.iter("stroke")
+    ]
+    STROKES.check(len(drawn))
+    check_coordinates([stroke.text or "" for stroke, _ in drawn], _NUMBER)
+    typed = TypedLines()
+    for text in page.iter("text"):
+        typed.add(text.text or "", *(float(text.attrib[k]) for k in ("x", "y", "size")))
+    width, height = (float(page.get(side, "0").replace(",", ".")) for side in ("width", "height"))
+    paper = Box(0, 0, width, height) if width and height else None
+    return Sheet.of_strokes([_stroke(*each) for each in drawn], typed.lines, paper)
 
 
 def _stroke(element: Element, layer: int) -> Stroke:
