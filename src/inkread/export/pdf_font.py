@@ -16,6 +16,8 @@ _TOP, _BOTTOM, _ADVANCE = round(ASCENT * _EM), round((ASCENT - 1) * _EM), round(
 
 class InvisibleFont:
     def __init__(self, pdf: pikepdf.Pdf) -> None:
+        self.name = Name.random(prefix="Inkread")
+        """For the resources of existing pages, which may be shared, and may hold an earlier one."""
         self._codes = {" ": 1}
         self._glyphs, self._meanings = pdf.make_stream(b""), pdf.make_stream(b"")
         descriptor = Dictionary(

@@ -14,6 +14,7 @@ from pikepdf import Dictionary, Name
 from PIL import ExifTags, Image
 
 from inkread.document import Line, Page
+from inkread.export.camera_data import bare_jpeg, remove_from_pdf
 from inkread.export.markup import framed, traces
 from inkread.export.pdf_font import ASCENT, WIDTH, InvisibleFont
 from inkread.ink import Floats, rotation
@@ -31,10 +32,12 @@ def write(pages: Iterable[Page], title: str) -> bytes:
     with original.source.open() if original else io.BytesIO() as file:
         with original.source.blamed("PDF") if original else nullcontext():
             pdf = pikepdf.open(file) if original else pikepdf.new()
+            remove_from_pdf(pdf)
+        targets = list(pdf.pages)
         font = InvisibleFont(pdf)
         for number, page in enumerate(chain(first, pages)):
             if original:
-                _overlay(pdf, pdf.pages[number], page, font)
+                _overlay(pdf, targets[number], page, font)
             else:
                 _add_page(pdf, page, font)
         font.finish()
@@ -51,7 +54,7 @@ def _overlay(pdf: pikepdf.Pdf, target: pikepdf.Page, page: Page, font: Invisible
     assert page.sheet.origin
     assert page.sheet.origin.to_sheet is not None
     matrix = np.linalg.inv(np.column_stack([page.sheet.origin.to_sheet, (0, 0, 1)]))[:, :2]
-    name = target.add_resource(font.font, Name.Font, prefix="Inkread")
+    name = target.add_resource(font.font, Name.Font, font.name)
     text = [part for line in page.lines if not line.typed for part in _text(line, page.turn, font)]
     target.contents_add(pdf.make_stream(b"q\n"), prepend=True)
     content = f"\nQ q {_numbers(matrix)} cm BT 3 Tr {name} 1 Tf\n{''.join(text)}ET Q\n"
@@ -106,7 +109,7 @@ def _typed(line: Line, place: Floats) -> str | None:
 
 
 def _picture(pdf: pikepdf.Pdf, sheet: Sheet) -> pikepdf.Stream:
-    """An upright JPEG goes in as it is. Other pictures go in without loss."""
+    """An upright JPEG's pixels go in as they are. Other pictures go in without loss."""
     assert sheet.picture
     if sheet.origin and sheet.origin.kind == "jpeg":
         data = sheet.origin.source.read()
@@ -115,7 +118,7 @@ def _picture(pdf: pikepdf.Pdf, sheet: Sheet) -> pikepdf.Stream:
             picture.mode in ("L", "RGB")
             and picture.getexif().get(ExifTags.Base.Orientation, 1) == 1
         ):
-            return _image(pdf, picture, data, Name.DCTDecode)
+            return _image(pdf, picture, bare_jpeg(data), Name.DCTDecode)
     picture = (
         sheet.origin.full_picture()
         if sheet.origin and sheet.origin.full_picture
