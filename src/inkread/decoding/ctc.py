@@ -14,6 +14,8 @@ FLOOR = 1e-7
 IMPOSSIBLE = -1e9
 """The log likelihood of a text that needs more frames than there are."""
 
+_BAND = 1024
+"""The most states that are followed at once, so that a text costs in proportion to its length."""
 _NO_MOVES = np.empty((0, 0), dtype=np.int8)
 
 
@@ -45,7 +47,8 @@ def align(probabilities: Singles, labels: Labels) -> Indices:
     A text that is too long for the frames is spread over them evenly.
     """
     states = 2 * len(labels) + 1
-    moves, work = np.empty((len(probabilities), states), dtype=np.int8), np.empty(states)
+    moves = np.empty((len(probabilities), min(states, _BAND)), dtype=np.int8)
+    work = np.empty(states)
     frames = (np.arange(len(labels)) * len(probabilities) // max(len(labels), 1))[:, None].repeat(
         2, axis=1
     )
@@ -86,15 +89,15 @@ def _forward(
         return IMPOSSIBLE
     for state in range(states):
         work[state] = 0.0
-    work[0], total, scale, low, high = 1.0, 0.0, 1.0, 0, 0
+    work[0], total, scale, least, low, high = 1.0, 0.0, 1.0, 0, 0, 0
     for frame in range(len(probabilities)):
         # States from which the rest of the text no longer fits are given up.
-        first = low
         while needed > len(probabilities) - frame - 1:
-            low += 1
-            at = low // 2
-            repeats = low % 2 == 0 and at < len(labels) and labels[at] == labels[at - 1]
-            needed -= 1 if low % 2 or repeats else 0
+            least += 1
+            at = least // 2
+            repeats = least % 2 == 0 and at < len(labels) and labels[at] == labels[at - 1]
+            needed -= 1 if least % 2 or repeats else 0
+        first, low = low, max(low, least)
         high = min(high + 2, states - 1)
         most = 0.0
         for state in range(high, low - 1, -1):
@@ -106,7 +109,7 @@ def _forward(
             mass = stay + step + skip
             if tracing:
                 mass = max(stay, step, skip)
-                moves[frame, state] = 0 if mass == stay else 1 if mass == step else 2
+                moves[frame, state % _BAND] = 0 if mass == stay else 1 if mass == step else 2
             mass *= scale * (probabilities[frame, label] + FLOOR)
             work[state] = mass if mass > 1e-250 else 0.0
             most = max(most, mass)
@@ -116,6 +119,13 @@ def _forward(
             return IMPOSSIBLE
         scale = 1 / most
         total += math.log(most)
+        while work[low] == 0 or work[high] == 0 or high - low + 2 >= _BAND:
+            if work[low] <= work[high]:
+                work[low] = 0.0
+                low += 1
+            else:
+                work[high] = 0.0
+                high -= 1
     return total + math.log(scale * (work[states - 1] + (work[states - 2] if states > 1 else 0.0)))
 
 
@@ -128,4 +138,4 @@ def _trace(moves: NDArray[np.int8], state: int, frames: Indices) -> None:
             if state != seen:
                 frames[state // 2, 1] = frame
         seen = state
-        state -= int(moves[frame, state])
+        state -= int(moves[frame, state % _BAND])
