@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import heapq
 import math
 from collections.abc import Callable, Iterator, Sequence
 
@@ -15,6 +16,7 @@ Judge = Callable[[Sequence[str]], Floats]
 """Gives what each text adds to its score."""
 
 _NEAR = 5
+_MOST_NEAR = 256  # each is as long as the line, so a very long line cannot have them all
 _DEPTH = 7.0  # no judge lifts a text that is further behind, in natural log units
 
 
@@ -92,13 +94,15 @@ class Draft:
 
     def _near(self, depth: float) -> Iterator[tuple[str, float, Contest, str]]:
         """Lines that are one word away, with their scores, and the contest that has that word."""
-        words = [contest.chosen for contest in self._contests]
+        words, changes = [contest.chosen for contest in self._contests], []
         for at, contest in enumerate(self._contests):
             for candidate in _ranked(contest.totals)[:_NEAR]:
                 gain = contest.totals[candidate] - contest.totals[contest.chosen]
                 if candidate != contest.chosen and gain > -depth:
-                    line = " ".join([*words[:at], candidate, *words[at + 1 :]])
-                    yield line, self._total + gain, contest, candidate
+                    changes.append((gain, at, candidate))
+        for gain, at, candidate in heapq.nlargest(_MOST_NEAR, changes, key=lambda each: each[0]):
+            line = " ".join([*words[:at], candidate, *words[at + 1 :]])
+            yield line, self._total + gain, self._contests[at], candidate
 
 
 def _ranked(scores: dict[str, float]) -> list[str]:

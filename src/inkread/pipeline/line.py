@@ -17,6 +17,7 @@ from inkread.decoding.reading import Reading
 from inkread.decoding.voting import Decoder
 from inkread.decoding.weights import FOR_INK, FOR_PICTURES
 from inkread.document import Line
+from inkread.formats.limits import LINE
 from inkread.ink import Floats, Indices, Ink, rotation
 from inkread.language import neural
 from inkread.language.hints import Hints
@@ -39,6 +40,8 @@ TWINS = "cosuvwxz"
 _CONTEXT_KEPT = 200
 _SIZE_ODDS = 200.0
 _OWN_WORDS = 0.1
+_CHARACTER_STROKES = 5
+_CHARACTER_PIXELS = 15
 
 
 class LargeModels(NamedTuple):
@@ -87,6 +90,7 @@ class LineReading:
         return assembly.picture_line(reading, picture, to_page), reading
 
     def opinions(self, line: Ink | Grey) -> Iterator[Scores]:
+        LINE.check(_fewest_characters(line))
         return self._adapted(self.setup.team.opinions(line))
 
     def decode(
@@ -99,6 +103,7 @@ class LineReading:
         """`effort="best"` takes further looks at `line`, if that is given."""
         setup, best, first = self.setup, self.setup.best, next(opinions)
         draft = decode(best_path(first.probabilities[:, :LABEL_COUNT]))
+        LINE.check(len(draft))
         opinions = chain([first], opinions)
         if best and isinstance(line, Ink) and len(draft) > 2:
             opinions = chain(opinions, self._adapted(setup.team.further_opinions(line, len(draft))))
@@ -150,6 +155,13 @@ class LineReading:
         return max(
             (joined, hyphenated), key=lambda before: model.log_probability(before + draft[:20])
         )
+
+
+def _fewest_characters(line: Ink | Grey) -> int:
+    """How many a line of this size holds at least, which is known without reading it."""
+    if isinstance(line, Ink):
+        return min(len(line) // _CHARACTER_STROKES, int(line.box.width))
+    return line.shape[1] // max(len(line), _CHARACTER_PIXELS)
 
 
 def _by_size(scores: Scores, *, large: bool) -> Scores:
