@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -191,6 +192,19 @@ def test_the_page_settles_the_size_of_a_line_without_clues(recognizer, scale, ex
     assert recognizer.read(strokes).lines[1].text == expected
 
 
+@pytest.fixture
+def well_cut(corpus, monkeypatch):
+    """Leaves out each + and = that has not two strokes: the corpus cuts some of them badly."""
+
+    def whole(letters):
+        for character, pieces in letters.items():
+            if kept := [p for p in pieces if character not in "+=" or len(p.ink) == 2]:
+                yield character, kept
+
+    hands = [replace(hand, letters=dict(whole(hand.letters))) for hand in composed.hands()]
+    monkeypatch.setattr(composed, "hands", lambda: hands)
+
+
 @pytest.mark.parametrize(
     ("text", "share"),
     [
@@ -202,7 +216,7 @@ def test_the_page_settles_the_size_of_a_line_without_clues(recognizer, scale, ex
         ("cats and dogs", 0.8),
     ],
 )
-def test_later_ink_settles_size_for_dev_writers(corpus, recognizer, text, share):
+def test_later_ink_settles_size_for_dev_writers(well_cut, recognizer, text, share):
     composed.seed()
     found = [
         recognizer.read_line(composed.write(hand, text)).text
@@ -210,8 +224,7 @@ def test_later_ink_settles_size_for_dev_writers(corpus, recognizer, text, share)
         for _ in range(4)
     ]
     assert found.count(text) >= share * len(found), found
-    # Some of the corpus's characters are cut badly, but no reading may turn sums into words.
-    assert any(map(str.isalpha, text)) or not re.search("[A-Za-z]{3}", " ".join(found))
+    assert any(map(str.isalpha, text)) or not any(map(str.isalpha, "".join(found))), found
 
 
 def test_without_language_shapes_alone_are_read():
