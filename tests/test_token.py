@@ -213,7 +213,7 @@ def test_the_pad_opens_with_its_profile_and_outlasts_its_token():
             page.goto(url)
             expect(status).to_contain_text("Your profile is not in use")
             page.goto(opened)
-            page.wait_for_url(url)
+            page.wait_for_url(url)  # which the pad goes to once it has kept the token
             page.goto(f"{url}?token=from-an-earlier-run#teach")
             expect(page.locator("#step")).to_contain_text("Copy this")
             assert (page.url, context.cookies()) == (f"{url}#teach", [])

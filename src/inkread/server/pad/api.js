@@ -27,8 +27,8 @@ function request(path, token, options = {}) {
 export async function keepToken() {
   const token = new URLSearchParams(location.search).get("token");
   if (!token) return;
-  history.replaceState(null, "", location.pathname + location.hash);
   if ((await request("info", token)).ok) localStorage.token = token;
+  history.replaceState(null, "", location.pathname + location.hash);
 }
 
 export const inLanguage = (body) => (settings.language ? { language: settings.language, ...body } : body);
