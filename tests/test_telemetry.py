@@ -14,7 +14,6 @@ import pytest
 from making import picture
 from starlette.testclient import TestClient
 
-from inkread.language.large import LargeLanguageModel
 from inkread.server.app import create_app
 from inkread.server.service import Service
 
