@@ -90,6 +90,12 @@ def test_it_reads_without_pytorch_or_a_network(shell):
     assert shell("python -", given=OFFLINE) == "buy some flour\ncall Maria | and water\n"
 
 
+def test_no_library_holds_packaging_back(programs):
+    """Many programs need a current one."""
+    uv = [sys.executable, "-m", "uv", "pip", "compile", "--python", programs / "python"]
+    subprocess.run([*uv, ROOT / "pyproject.toml", "-"], input=b"packaging>=24", check=True)
+
+
 def test_the_readme(shell, programs, tmp_path):
     demo, _, *lines, pad = commands("README.md")
     made = shell(f"{demo.split('#')[0]} -f {ROOT}/Makefile -o .venv/.reading BIN={programs}")
