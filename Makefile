@@ -8,7 +8,7 @@ TORCH := torch==2.13.0
 demo: .venv/.reading
 	@mkdir -p build
 	$(BIN)/python -m inkread.demo build/demo.json
-	$(BIN)/inkread read build/demo.json --no-profile -o build/demo.html
+	$(BIN)/inkread read build/demo.json --no-profile -o build/demo.html --force
 	$(BIN)/inkread read build/demo.json --no-profile
 	@echo "Open build/demo.html to see the ink, which is made up, with its reading."
 

@@ -6,7 +6,7 @@ import os
 import stat
 import uuid
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -126,6 +126,19 @@ class Listing:
     errors: list[InkreadError] = field(default_factory=list)
     passed_over: dict[str, list[Path]] = field(default_factory=lambda: defaultdict(list))
     """By reason."""
+
+
+def list_all(path: Path, endings: Sequence[str]) -> Listing:
+    """The file itself, or those of a folder in order: all of them and at least one, or an error."""
+    listing = list_files([path], endings)
+    if listing.errors:
+        raise listing.errors[0]
+    if not listing.files:
+        *others, last = endings
+        kinds = f"{', '.join(others)} or {last}" if others else last
+        raise InkreadError(f"{path}: no {kinds} file in this folder")
+    listing.files.sort()
+    return listing
 
 
 def list_files(paths: Iterable[Path], endings: Iterable[str]) -> Listing:

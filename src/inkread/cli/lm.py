@@ -140,9 +140,10 @@ def from_arpa(arpa: Path, output: Path, force: bool) -> None:
 
 
 def _texts(paths: Sequence[Path], verbose: bool) -> list[Path]:
-    from inkread.language.text import list_texts
+    from inkread.files import list_all
+    from inkread.language.text import ENDINGS
 
-    listings = [list_texts(path) for path in paths]
+    listings = [list_all(path, ENDINGS) for path in paths]
     for listing in listings:
         account_for(listing, verbose=verbose)
     return [file for listing in listings for file in listing.files]

@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 from PIL import Image
 
 from inkread.errors import InkreadError
+from inkread.files import list_all
 from inkread.ink import Ink
 
 _INK_COLUMNS = {"text", "x", "y", "stroke_lengths"}
@@ -33,13 +34,7 @@ class Sample:
 
 def corpus_files(paths: Iterable[Path]) -> list[Path]:
     """The Parquet files among `paths` and in the folders among them."""
-    files = []
-    for path in paths:
-        found = sorted(path.rglob("*.parquet")) if path.is_dir() else [path]
-        if not found:
-            raise InkreadError(f"{path}: no .parquet file in this folder")
-        files += found
-    return files
+    return [file for path in paths for file in list_all(path, [".parquet"]).files]
 
 
 def read_corpus(path: Path) -> list[Sample]:

@@ -15,6 +15,7 @@ from inkread import demo
 from inkread.batch.workers import process_pool
 from inkread.errors import InkreadError
 from inkread.language.languages import NAMES, Languages
+from inkread.personal.store import SYMBOLS_NAME
 from inkread.recognizer import Recognizer
 from inkread.symbols.symbol_set import SymbolSet
 
@@ -86,14 +87,14 @@ class Service:
         if not self.arguments.get("profile"):
             return SymbolSet()
         with self._own_lock:
-            file = self.recognizer.profile.store.path.with_name("symbols.json")
+            file = self.recognizer.profile.store.path.with_name(SYMBOLS_NAME)
             if file.exists() and (stamp := file.stat().st_mtime_ns) != self._own[0]:
                 self._own = (stamp, SymbolSet.load(file))
             return self._own[1]
 
     def change_symbols(self, change: Callable[[SymbolSet], None]) -> None:
         with self._own_lock:
-            file = self.recognizer.profile.store.path.with_name("symbols.json")
+            file = self.recognizer.profile.store.path.with_name(SYMBOLS_NAME)
             change(symbols := self.symbols("own"))
             file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             symbols.save(file)

@@ -14,6 +14,7 @@ from fontTools.ttLib import TTFont
 from PIL import Image, ImageDraw, ImageFont
 
 from inkread.alphabet import as_written, can_spell
+from inkread.files import list_all
 from inkread.formats.corpus import Sample
 from inkread.ink import Ink
 from inkread.readers.levelling import level
@@ -54,7 +55,7 @@ class Fonts:
     """Running text set in fonts, then bent until it is less regular."""
 
     def __init__(self, folders: Sequence[Path], sentences: Sentences) -> None:
-        paths = sorted(p for f in folders for p in f.rglob("*") if p.suffix in _FONT_ENDINGS)
+        paths = [path for folder in folders for path in list_all(folder, _FONT_ENDINGS).files]
         self.fonts = [
             (ImageFont.truetype(path, 30), set(map(chr, TTFont(path).getBestCmap())) | {" "})
             for path in paths
