@@ -18,9 +18,9 @@ import numpy as np
 from benchmarks import composed
 from benchmarks.sets import cases, cer, interval, measure, table
 from inkread import Recognizer
-from inkread.alphabet import can_spell
 from inkread.evaluation import Case, Rates, read_case
 from inkread.language.languages import NAMES
+from inkread.training.latin import ALPHABET
 
 HEADER = ["set", "samples", "CER", "95% interval", "WER", "ms each"]
 
@@ -120,7 +120,9 @@ def accents() -> None:
             composed.seed()
             listed = wordfreq.top_n_list("nb" if code == "no" else code, 30_000)[1000:]
             words = [
-                word for word in listed if not word.isascii() and word.isalpha() and can_spell(word)
+                word
+                for word in listed
+                if not word.isascii() and word.isalpha() and ALPHABET.can_spell(word)
             ]
             samples = [
                 Case("", "", word, composed.write(random.choice(composed.hands()), word))

@@ -12,10 +12,10 @@ from unittest import mock
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from benchmarks.sets import cases, table
+from benchmarks.sets import cases, rewrite_bundle, table
 from inkread import Recognizer
 from inkread.alphabet import tidy
-from inkread.decoding import words
+from inkread.decoding import slots
 from inkread.decoding.confidence import Evidence
 
 # Each set with every how-manyth sample that is used.
@@ -35,7 +35,7 @@ def fit() -> None:
     recognizer, rows, right = Recognizer(), [], []
     for name, step in FITTED_ON.items():
         for case in cases(name)[::step]:
-            with mock.patch.object(words, "confidence", wraps=words.confidence) as asked:
+            with mock.patch.object(slots, "confidence", wraps=slots.confidence) as asked:
                 right += rightness(recognizer.read_line(case.writing).text.split(), case.text)
             rows += [(*call.args[0], 1) for call in asked.call_args_list]
     x, weights = np.array(rows), np.zeros(len(rows[0]))
@@ -43,7 +43,9 @@ def fit() -> None:
         chance = 1 / (1 + np.exp(-x @ weights))
         curvature = x.T @ (x * (chance * (1 - chance))[:, None]) + np.eye(len(weights))
         weights += np.linalg.solve(curvature, x.T @ (right - chance) - weights)
-    print(f"_WEIGHTS = {Evidence(*weights[:-1].round(3).tolist())}\n_BIAS = {weights[-1]:.3f}")
+    calibration = dict(zip((*Evidence._fields, "bias"), weights.round(3).tolist(), strict=True))
+    for reader in ("pen", "picture"):
+        rewrite_bundle(reader, calibration=calibration)
 
 
 def rows() -> Iterator[list[object]]:

@@ -79,7 +79,7 @@ def rapidocr(task: Task) -> Read:
 
 
 def trocr(_: Task) -> Read:
-    """As its makers run it, in 32 bits. Its spaces before punctuation are taken out."""
+    """Through inkread's wrapper, in 32 bits, which takes out its spaces before punctuation."""
     from inkread.readers.transcriber import Transcriber
 
     model = Transcriber(exact=True)

@@ -19,18 +19,18 @@ from rapidfuzz.distance import Levenshtein
 
 from benchmarks.sets import CORPUS, cases, cer, measure, table
 from inkread import Recognizer
-from inkread.decoding.voting import Decoder
-from inkread.decoding.weights import FOR_INK, Weights
+from inkread.decoding.decoder import Decoder
+from inkread.decoding.rescorers import LargeModelRescorer, word_networks
 from inkread.evaluation import Outcome, Rates, read_case
-from inkread.language import neural
 from inkread.language.building import Recipe, build
 from inkread.language.languages import find_pack
 from inkread.language.model import LanguageModel
 from inkread.language.pack import Contents, Pack
 from inkread.language.tokens import SPECIAL_WORDS, WORD
 from inkread.model_files import SHIPPED_MODELS
+from inkread.readers.bundle import Bundle
+from inkread.readers.ensemble import Ensemble
 from inkread.readers.levelling import level
-from inkread.readers.team import Team
 from scripts import build_packs
 
 
@@ -40,7 +40,7 @@ def word_model(order: int) -> Contents:
     recipe: Recipe = replace(
         build_packs.RECIPES["en"], character_order=1, word_order=order, classes=False
     )
-    return build(build_packs.text(CORPUS / "text/en"), recipe, build_packs.frequencies("en"))
+    return build(build_packs.running_text(CORPUS, "en"), recipe, build_packs.frequencies("en"))
 
 
 def word_list() -> Contents:
@@ -51,7 +51,8 @@ def word_list() -> Contents:
 
 
 def with_characters(contents: Contents) -> Contents:
-    return replace(contents, characters=find_pack("en").contents().characters)
+    shipped = find_pack("en").contents()
+    return replace(contents, symbols=shipped.symbols, characters=shipped.characters)
 
 
 VARIANTS = {
@@ -72,8 +73,9 @@ def variant(name: str) -> Pack:
 
 
 def models() -> None:
-    team, lines = Team(), cases("iam-ondb-lines")
-    opinions = [list(team.opinions(level(case.writing))) for case in lines]
+    readers, lines = Ensemble.load(), cases("iam-ondb-lines")
+    bundle = readers.bundle("pen")
+    opinions = [list(readers.opinions(level(case.writing))) for case in lines]
 
     def decoded(decoder: Decoder, step: int = 1) -> list[Outcome]:
         return [
@@ -81,13 +83,13 @@ def models() -> None:
             for case, scores in zip(lines[::step], opinions[::step], strict=True)
         ]
 
-    def suited(model: LanguageModel) -> Weights:
+    def suited(model: LanguageModel) -> Bundle:
         """A weaker model needs other weights, or the comparison would be unfair to it."""
         grid = (
-            replace(FOR_INK, language=a, character_bonus=a * b)
+            replace(bundle, weights=replace(bundle.weights, language=a, character_bonus=a * b))
             for a, b in product((0.3, 0.6, 0.9), (2.5, 3.5))
         )
-        return min(grid, key=lambda weights: Rates.of(decoded(Decoder(model, weights), 8)).cer)
+        return min(grid, key=lambda each: Rates.of(decoded(Decoder(model, each), 8)).cer)
 
     def row(name: str, decoder: Decoder, size: float) -> list[object]:
         began = time.process_time()
@@ -97,7 +99,7 @@ def models() -> None:
             len(o.expected) + 1 for o in outcomes
         )
         perplexity = (
-            f"{math.exp(surprise):.2f}" if decoder.model.packs and not decoder.word_network else ""
+            f"{math.exp(surprise):.2f}" if decoder.model.packs and not decoder.rescorers else ""
         )
         return [
             name,
@@ -111,22 +113,26 @@ def models() -> None:
     def rows() -> Iterator[list[object]]:
         from inkread.language.large import LargeLanguageModel
 
-        yield row("no model", Decoder(LanguageModel(), FOR_INK), 0)
+        yield row("no model", Decoder(LanguageModel(), bundle), 0)
         for name in VARIANTS:
             model = LanguageModel([pack := variant(name)])
             yield row(
                 name,
-                Decoder(model, FOR_INK if name == "combined" else suited(model)),
+                Decoder(model, bundle if name == "combined" else suited(model)),
                 pack.data.nbytes,
             )
-        shipped = Decoder(LanguageModel([pack := find_pack("en")]), FOR_INK)
+        shipped = Decoder(LanguageModel([pack := find_pack("en")]), bundle)
         yield row("combined, with classes", shipped, pack.data.nbytes)
-        shipped = replace(shipped, word_network=neural.english())
+        shipped = replace(shipped, rescorers=word_networks(["en"]))
         size = pack.data.nbytes + (SHIPPED_MODELS / "en.onnx").stat().st_size
         yield row("and the word network (the default)", shipped, size)
         large = LargeLanguageModel()
         size += sum(2 * part.numel() for part in large.pretrained.model.parameters())
-        yield row("and SmolLM2-135M", replace(shipped, large_model=large), size)
+        yield row(
+            "and SmolLM2-135M",
+            replace(shipped, rescorers=[*shipped.rescorers, LargeModelRescorer(large)]),
+            size,
+        )
 
     table(["model", "perplexity a character", "CER", "WER", "MB", "ms to decode a line"], rows())
 

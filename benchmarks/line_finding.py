@@ -12,7 +12,7 @@ import numpy as np
 from benchmarks.sets import cases, cer, measure, table
 from inkread import Recognizer
 from inkread.evaluation import read_case
-from inkread.pipeline import page
+from inkread.pipeline import found as finding
 
 
 def ridges(picture: np.ndarray) -> np.ndarray:
@@ -40,8 +40,8 @@ def ridges(picture: np.ndarray) -> np.ndarray:
 def rows() -> Iterator[list[object]]:
     for name, language, step in (("csafe", "en", 3), ("copiste", "fr", 1)):
         read, found = partial(read_case, Recognizer(language)), []
-        for detector in (page._detector(), ridges):
-            with mock.patch.object(page, "_detector", return_value=detector):
+        for detector in (finding._detector(), ridges):
+            with mock.patch.object(finding, "_detector", return_value=detector):
                 outcomes, spent = measure(cases(name)[::step], read)
             found += [cer(outcomes), f"{spent:.0f}"]
         yield [name, len(outcomes), *found]

@@ -5,11 +5,15 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from inkread.evaluation import Case, Outcome, Rates, by_writer, load_cases
+from inkread.model_files import SHIPPED_MODELS
+from inkread.readers.bundle import Bundle
 
 CORPUS = Path(os.environ.get("INKREAD_CORPUS", Path(__file__).parents[2] / "shared" / "corpus"))
 DEV = CORPUS / "dev"
@@ -53,6 +57,17 @@ def interval(outcomes: Sequence[Outcome]) -> str:
     drawn = sums[np.random.default_rng(0).integers(len(sums), size=(2000, len(sums)))].sum(axis=1)
     low, high = 100 * np.percentile(drawn[:, 0] / drawn[:, 1], (2.5, 97.5))
     return f"{low:.1f} to {high:.1f}"
+
+
+def rewrite_bundle(reader: str, **changes: Any) -> None:
+    """Change what a shipped network says of itself."""
+    import onnx
+
+    model = onnx.load(path := SHIPPED_MODELS / f"{reader}.onnx")
+    bundle = Bundle.of({entry.key: entry.value for entry in model.metadata_props}, path)
+    onnx.helper.set_model_props(model, replace(bundle, **changes).metadata())
+    onnx.save(model, path)
+    print(f"{path.name}: {changes}")
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

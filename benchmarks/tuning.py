@@ -1,4 +1,4 @@
-"""Choose the decoder's weights on dev sets, one weight at a time.
+"""Choose the decoder's weights on dev sets, one at a time, and store them in the network.
 
 It counts all errors alike. Check afterwards with `benchmarks.language unknown` that words outside
 the vocabulary have not paid for the gain.
@@ -13,17 +13,17 @@ from dataclasses import replace
 
 from rapidfuzz.distance import Levenshtein
 
-from benchmarks.sets import cases
+from benchmarks.sets import cases, rewrite_bundle
 from inkread.alphabet import tidy
-from inkread.decoding.voting import Decoder
-from inkread.decoding.weights import FOR_INK, FOR_PICTURES, Weights
+from inkread.decoding.decoder import Decoder
+from inkread.decoding.rescorers import word_networks
 from inkread.ink import Ink
-from inkread.language import neural
 from inkread.language.languages import find_pack
 from inkread.language.model import LanguageModel
+from inkread.readers.bundle import Weights
+from inkread.readers.ensemble import Ensemble
 from inkread.readers.levelling import level
 from inkread.readers.network import Scores
-from inkread.readers.team import Team
 from inkread.recognizer import line_picture
 
 # Each set with its language and every how-manyth sample is used.
@@ -31,6 +31,7 @@ SETS = {
     "ink": [("iam-ondb-lines", "en", 2), ("unipen-words", "en", 6)],
     "pictures": [("iam-lines", "en", 2), ("dhsd-words", "de", 3)],
 }
+FIRST_READER = {"ink": "pen", "pictures": "picture"}
 STEPS = {
     "language": 0.06,
     "character_bonus": 0.3,
@@ -45,21 +46,26 @@ Scored = list[tuple[Decoder, list[Scores], str]]
 
 
 def score(kind: str) -> Scored:
-    team, scored = Team(), []
+    readers, scored = Ensemble.load(), []
     for name, language, step in SETS[kind]:
-        network = neural.english() if language == "en" else None
-        decoder = Decoder(LanguageModel([find_pack(language)]), FOR_INK, word_network=network)
+        model, bundle = LanguageModel([find_pack(language)]), readers.bundle(FIRST_READER[kind])
+        decoder = Decoder(model, bundle, rescorers=word_networks([language]))
         for case in cases(name)[::step]:
             line = (
                 level(case.writing) if isinstance(case.writing, Ink) else line_picture(case.writing)
             )  # type: ignore[arg-type]
-            scored.append((decoder, list(team.opinions(line)), tidy(case.text)))
+            scored.append((decoder, list(readers.opinions(line)), tidy(case.text)))
     return scored
 
 
 def errors(scored: Scored, weights: Weights) -> int:
     return sum(
-        Levenshtein.distance(replace(decoder, weights=weights).decode(opinions).spelling, text)
+        Levenshtein.distance(
+            replace(decoder, bundle=replace(decoder.bundle, weights=weights))
+            .decode(opinions)
+            .spelling,
+            text,
+        )
         for decoder, opinions, text in scored
     )
 
@@ -84,4 +90,5 @@ def tune(scored: Scored, weights: Weights) -> Weights:
 
 
 if __name__ == "__main__":
-    print(tune(score(sys.argv[1]), FOR_INK if sys.argv[1] == "ink" else FOR_PICTURES))
+    _scored = score(sys.argv[1])
+    rewrite_bundle(FIRST_READER[sys.argv[1]], weights=tune(_scored, _scored[0][0].bundle.weights))

@@ -27,7 +27,19 @@ def picture(text=PAGE, ink="black", paper="white", size=(1000, 620), ruling=None
         draw.line([(0, y), (image.width, y)], "#9db4d6", 3)
     for x in range(0, image.width, 68) if ruling == "squared" else ():
         draw.line([(x, 0), (x, image.height)], "#9db4d6", 3)
-    for stroke in moved(write(text, size=16), 180, 200):
+    return _inked(image, moved(write(text, size=16), 180, 200), ink)
+
+
+def drawn(strokes):
+    """A scan of strokes that are as large as `write` makes them."""
+    strokes = moved(strokes, 240, 240, 4)
+    size = (np.vstack(strokes).max(axis=0) + 240).astype(int).tolist()
+    return _inked(Image.new("RGB", size, "white"), strokes, "black")
+
+
+def _inked(image, strokes, ink):
+    draw = ImageDraw.Draw(image)
+    for stroke in strokes:
         draw.line(stroke.ravel().tolist(), ink, 8, "curve")
         for x, y in stroke[[0, -1]]:
             draw.ellipse([x - 5, y - 5, x + 5, y + 5], ink)

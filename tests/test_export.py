@@ -17,12 +17,14 @@ import xmlschema
 from making import PAGE, moved, picture
 from test_formats import annotated_pdf, xournal
 
-from inkread import Document, InkreadError, Line, Page, Paragraph
+from inkread import Document, InkreadError, Line, Page
 from inkread.demo import write
 from inkread.export import SUFFIXES, export
 from inkread.ink import Box
 from inkread.pipeline.assembly import typed_line
 from inkread.sheet import Sheet, TypedText
+from inkread.structure.blocks import find_blocks
+from inkread.structure.entries import Entry
 
 HOSTILE = '<script>alert("x")</script> & ]]>'
 
@@ -38,7 +40,8 @@ def of_lines(*texts):
         for at, text in enumerate(texts)
     ]
     sheet = Sheet.of_points([[(0, 0), (400, 200)]])
-    return Document((Page((Paragraph(tuple(Line(line.words) for line in lines)),), sheet),))
+    blocks = find_blocks([Entry.of(Line(line.words), 0) for line in lines])
+    return Document((Page(blocks, sheet),))
 
 
 def test_json_has_the_whole_tree(recognizer):

@@ -10,35 +10,38 @@ from making import moved, picture
 
 from benchmarks import composed
 from inkread import InkreadError, Recognizer
-from inkread.alphabet import LABEL_COUNT, encode
+from inkread.decoding.rescorers import word_networks
 from inkread.demo import write
 from inkread.language.automata import advance, from_pattern
 from inkread.language.hints import FIELDS, Hints
+from inkread.layout.segmenter import Segmenter
 from inkread.pipeline.line import LineReading, Setup
 from inkread.readers.network import Scores
+from inkread.training.latin import ALPHABET
 
 
 def torn(*options):
     """A reader's scores in which each place is evenly torn between some characters."""
-    probabilities = np.zeros((2 * len(options), LABEL_COUNT), dtype=np.float32)
+    probabilities = np.zeros((2 * len(options), len(ALPHABET)), dtype=np.float32)
     probabilities[1::2, 0] = 1
     for at, characters in enumerate(options):
-        probabilities[2 * at, encode(characters)] = 1 / len(characters)
-    return Scores("pen", probabilities, frame_of_point=np.zeros(1))
+        probabilities[2 * at, ALPHABET.encode(characters)] = 1 / len(characters)
+    return Scores("pen", ALPHABET, probabilities, frame_of_point=np.zeros(1))
 
 
 def decided(recognizer, scores, before=None, **hints):
     from inkread.language.languages import Languages
 
-    reading = LineReading(Setup(recognizer.readers, Languages("en")), Hints.of(hints))
+    setup = Setup(recognizer.readers, Segmenter(), Languages("en"), word_networks(["en"]))
+    reading = LineReading(setup, Hints.of(hints, ALPHABET))
     if before:
         reading.move_on(before)
     return reading.decode(iter([scores])).spelling
 
 
 def allows(pattern, text):
-    automaton, state = from_pattern(pattern, trusted=True), 0
-    for label in encode(text):
+    automaton, state = from_pattern(pattern, ALPHABET, trusted=True), 0
+    for label in ALPHABET.encode(text):
         if (state := advance(automaton, state, label)) < 0:
             return False
     return automaton.remaining[state] == 0

@@ -12,7 +12,8 @@ from making import PAGE, moved, path
 from inkread import InkreadError
 from inkread.demo import TEXT, write
 from inkread.ink import Ink
-from inkread.layout.ink_lines import find_lines
+from inkread.layout.ink_regions import find_regions
+from inkread.layout.segmenter import Segmenter
 
 
 def test_the_demo_page(recognizer):
@@ -216,13 +217,17 @@ def test_tall_letters_stay_in_a_word_of_tiny_ones(recognizer, word):
     assert (len(page.lines), page.set_aside) == (1, ())
 
 
+def lines_of(strokes):
+    return find_regions(Ink.of(strokes), 0.0, Segmenter(), np.zeros(len(strokes), bool)).lines
+
+
 def test_a_slanting_loop_is_no_frame_around_the_letter_beside_it():
     strokes = write("the garden needs water")
     x, y = strokes[6].mean(axis=0)
     size = np.ptp(strokes[6], axis=0).max()
     corners = np.array([(0.9, -0.9), (-0.6, 1.4), (-0.9, 1.2), (0.6, -0.9), (0.9, -0.9)])
     corners = corners * size + (x, y)
-    lines, _ = find_lines(Ink.of([*strokes[:7], path(*corners), *strokes[7:]]), 0.0)
+    lines = lines_of([*strokes[:7], path(*corners), *strokes[7:]])
     assert [len(line.strokes) for line in lines] == [len(strokes) + 1]
 
 
@@ -232,5 +237,5 @@ def test_a_hasty_low_part_stays_in_its_line(height):
     along = np.linspace(0, 1, 200)
     right = max(stroke[:, 0].max() for stroke in before)
     wave = np.column_stack([right + 6 + (428 - right) * along, 26 + height * np.sin(75 * along)])
-    lines, _ = find_lines(Ink.of([*before, wave, *after]), 0.0)
+    lines = lines_of([*before, wave, *after])
     assert [len(line.strokes) for line in lines] == [len(before) + len(after) + 1]

@@ -3,6 +3,7 @@
 import itertools
 import math
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,11 +11,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from inkread import InkreadError, Recognizer
+from inkread.alphabet import Alphabet
+from inkread.decoding.rescorers import word_networks
 from inkread.demo import write
 from inkread.language import building, ngrams
 from inkread.language.arpa import read_arpa, write_arpa
 from inkread.language.languages import NAMES, Languages, find_pack
-from inkread.language.model import LanguageModel
+from inkread.language.model import ROW, LanguageModel, score, start
 from inkread.language.pack import Pack
 from inkread.language.table import follow, pack_table, unpack_table
 from inkread.language.tokens import END, SPECIAL_WORDS, START
@@ -213,3 +216,28 @@ def test_the_lm_command_builds_mixes_and_converts(command, tmp_path, note):
     assert both < min(own, swedish)
     result = command("read", note("n.json", "a quenk paints"), "-l", "back.inklm")
     assert result.stdout == "a quenk paints\n"
+
+
+def test_a_pack_holds_any_script_and_no_alphabet_is_its_own():
+    pack = Pack.of(building.build(["кошка спит на окне", "猫 は 寝る"] * 20, building.Recipe()))
+    assert {"кошка", "猫"} <= set(pack.vocabulary())
+    model = LanguageModel([pack])
+    assert model.log_probability("кошка спит на") > model.log_probability("на спит кошка") + 2
+
+    german = LanguageModel([find_pack("de")])
+    scores = []
+    for alphabet in (Alphabet(" abcdeiklnorüB"), Alphabet(" šüıBrkcenoildba")):
+        mixture = german.compile(alphabet)
+        labels = alphabet.encode("die Brücke")
+        scores.append(score(mixture, start(mixture, alphabet), labels, True, np.empty(ROW)))
+    assert scores[0] == pytest.approx(scores[1])
+
+
+def test_a_pack_that_is_mixed_with_english_keeps_the_word_network(tmp_path):
+    own, english = (building.build(lines, building.Recipe()) for lines in (text(), ["the moon"]))
+    Pack.of(building.mix(own, replace(english, language="en"), 0.3)).save(tmp_path / "a.inklm")
+    languages = Languages(tmp_path / "a.inklm")
+    assert [each.serves(languages.tag(list(languages.packs))) for each in word_networks(NAMES)] == [
+        True
+    ]
+    assert [find_pack(tag).language for tag in NAMES] == list(NAMES)

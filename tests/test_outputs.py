@@ -187,10 +187,11 @@ def test_training_spares_a_network_that_it_did_not_make_and_keeps_a_corpus_priva
 
 
 def test_a_pack_in_use_does_not_hold_its_file():
-    pack = Pack.load(Path("in/own.inklm"))
-    with open("in/own.inklm", "r+b") as file:
-        file.write(bytes(PACK.stat().st_size))
-    assert pack.data.tobytes() == PACK.read_bytes()
+    Pack.load(PACK).save(path := Path("in/own.inklm"))  # in today's format, which is used as it is
+    pack, saved = Pack.load(path), path.read_bytes()
+    with path.open("r+b") as file:
+        file.write(bytes(len(saved)))
+    assert pack.data.tobytes() == saved
 
 
 def test_an_export_carries_the_symbols():

@@ -11,7 +11,6 @@ import pytest
 from making import PAGE, line_picture, moved, path
 
 from inkread import InkreadError, Recognizer
-from inkread.alphabet import encode
 from inkread.demo import write
 from inkread.formats.corpus import read_corpus
 from inkread.ink import Ink
@@ -297,9 +296,11 @@ def test_a_large_profile_corrects_letters_more_gently_but_keeps_new_characters(r
         lessons = [
             study(recognizer.readers, *pair).frames for pair in zip(lines, texts, strict=True)
         ]
-        adaptation = Adaptation([*["some bread"] * easy_texts, *texts], lessons)
+        adaptation = Adaptation(
+            [*["some bread"] * easy_texts, *texts], lessons, recognizer.readers.alphabet
+        )
         scores = adaptation.adapt(recognizer.readers.pen.read(lines[0]))
-        odds = scores.probabilities[:, encode(character, adaptation.taught)[0]]
+        odds = scores.probabilities[:, adaptation.alphabet.encode(character)[0]]
         return odds.max()
 
     assert lift("e", 50) == lift("e", 0)

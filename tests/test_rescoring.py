@@ -1,35 +1,41 @@
-"""Voices that judge whole lines, on scores that are set by hand."""
+"""Rescorers, which judge whole lines, on scores that are set by hand."""
 
 import numpy as np
 import pytest
 
-from inkread.alphabet import BLANK, LABEL_COUNT, encode
-from inkread.decoding.draft import Draft
-from inkread.decoding.panel import Panel
-from inkread.decoding.voting import Decoder
-from inkread.decoding.weights import FOR_INK
-from inkread.language import neural
+from inkread import Line, Word
+from inkread.alphabet import BLANK
+from inkread.decoding.confusion import ConfusionNetwork
+from inkread.decoding.decoder import Decoder
+from inkread.decoding.rescorers import word_networks
+from inkread.decoding.scorer import Scorer
 from inkread.language.automata import NOTHING
 from inkread.language.languages import find_pack
 from inkread.language.model import LanguageModel
+from inkread.language.neural import shipped_network
+from inkread.pipeline.lexicon import Lexicon
+from inkread.pipeline.line import ReadLine
 from inkread.readers.network import Scores
+from inkread.readers.pen import PenReader
+
+PEN = PenReader().network.bundle
 
 
 def seen(text, **doubts):
     """A sure reader's scores, but that each capital named in `doubts` has the odds given there."""
-    frames = np.zeros((2 * len(text), LABEL_COUNT), dtype=np.float32)
+    frames = np.zeros((2 * len(text), len(PEN.alphabet)), dtype=np.float32)
     frames[1::2, BLANK] = 1
     for frame, character in zip(frames[::2], text, strict=True):
         for other, share in doubts.get(character, {character: 1}).items():
-            frame[encode(other)[0] if other else BLANK] = share
-    return Scores("pen", frames)
+            frame[PEN.alphabet.encode(other)[0] if other else BLANK] = share
+    return Scores("pen", PEN.alphabet, frames)
 
 
 def draft(scores):
-    panel = Panel(LanguageModel(), "", NOTHING, FOR_INK, "")
-    panel.seat(scores)
-    ballot = panel.vote(list(panel.propose(0, slice(None), panel.before, panel.beam, 6)))
-    return Draft(panel, dict(zip(map(panel.spell, ballot.texts), ballot.totals, strict=True)))
+    scorer = Scorer(LanguageModel(), "", NOTHING, PEN.weights, PEN.alphabet)
+    scorer.add_reader(scores)
+    nbest = scorer.rank(list(scorer.propose(0, slice(None), scorer.before, scorer.beam, 6)))
+    return ConfusionNetwork(scorer, nbest, PEN.calibration)
 
 
 def liking(*words):
@@ -41,11 +47,11 @@ def test_a_judge_changes_several_words_at_once_and_their_confidence():
     assert line.text == "a cut in a hut"
     before = line.confidence()
     line.rescore(liking("cat", "hat"), 8)
-    words, lines = line.finish()
+    words, others = line.reading()[:2]
     assert [word.text for word in words] == ["a", "cat", "in", "a", "hat"]
     assert words[1].alternatives[0] == "cut"
     assert line.confidence() > before
-    assert max(lines, key=lines.get) == "a cat in a hat"
+    assert sum(other.confidence for other in others) < 0.5
 
 
 @pytest.mark.parametrize(
@@ -55,7 +61,7 @@ def test_a_judge_joins_and_splits_words(space, word, expected):
     line = draft(seen("go inXto", X={" ": space, "": 1 - space}))
     assert line.text != expected
     line.rescore(liking(word), 8)
-    assert " ".join(word.text for word in line.finish()[0]) == expected
+    assert " ".join(word.text for word in line.reading().words) == expected
 
 
 def test_no_judge_overrules_clear_writing():
@@ -73,20 +79,20 @@ def test_no_judge_overrules_clear_writing():
         (0.2, "the cut satdown", "the cut sat down"),
     ],
 )
-def test_a_witness_wins_only_where_the_ink_is_doubtful(odds, theirs, expected):
+def test_a_transcript_wins_only_where_the_ink_is_doubtful(odds, theirs, expected):
     line = draft(seen("the cXt sat down", X={"u": 1 - odds, "a": odds}))
-    line.hear(theirs, 4.0)
-    assert " ".join(word.text for word in line.finish()[0]) == expected
+    line.add_transcript(theirs, 4.0)
+    assert " ".join(word.text for word in line.reading().words) == expected
 
 
 def test_the_word_network_looks_further_back_than_ngrams():
     texts = ["wine", "wind"]
-    assert neural.english().aptness("She drank a bottle of very old ", texts).argmax() == 0
-    assert neural.english().aptness("The sails shook in a very cold ", texts).argmax() == 1
+    assert shipped_network("en").aptness("She drank a bottle of very old ", texts).argmax() == 0
+    assert shipped_network("en").aptness("The sails shook in a very cold ", texts).argmax() == 1
 
 
 def test_the_word_network_ignores_case_spelling_and_padding():
-    aptness = neural.english().aptness
+    aptness = shipped_network("en").aptness
     assert not aptness("", ["wine", "Zxqv"]).any()
     together = aptness("", ["the Sun rose", "the sun rose", "the son rose over the hill"])
     pair = aptness("", ["the sun rose", "the son rose"])
@@ -97,5 +103,20 @@ def test_the_word_network_ignores_case_spelling_and_padding():
 def test_punctuation_that_prose_seldom_has_is_kept(text):
     faint = {"X": {".": 0.9, "": 0.1}, "Y": {'"': 0.9, "": 0.1}}
     scores = seen(text.replace(".", "X").replace('?"', "?Y"), **faint)
-    decoder = Decoder(LanguageModel([find_pack("en")]), FOR_INK, word_network=neural.english())
+    decoder = Decoder(LanguageModel([find_pack("en")]), PEN, rescorers=word_networks(["en"]))
     assert decoder.decode([scores]).spelling == text
+
+
+def test_a_documents_own_words_settle_a_doubt_but_overrule_no_clear_writing():
+    def read(odds):
+        decoder = Decoder(LanguageModel([find_pack("en")]), PEN)
+        reading = decoder.decode([seen("ask ZXrbex now", X={"a": 1 - odds, "o": odds})])
+        return ReadLine.of(reading, lambda r: Line(tuple(Word((), *word[:2]) for word in r.words)))
+
+    lexicon = Lexicon()
+    assert lexicon.revised(read(0.1)).line.text == "ask Zarbex now"
+    lexicon.add(Line((Word((), "(Zorbex)", 0.5),)))
+    assert lexicon.revised(read(0.1)).line.text == "ask Zarbex now"
+    lexicon.add(Line((Word((), "(Zorbex)", 1.0),)))
+    assert lexicon.revised(read(0.1)).line.text == "ask Zorbex now"
+    assert lexicon.revised(read(1e-4)).line.text == "ask Zarbex now"

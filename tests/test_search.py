@@ -10,20 +10,22 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inkread.alphabet import BLANK, LABEL_COUNT, decode, encode
-from inkread.decoding.ballot import labels_of
+from inkread.alphabet import BLANK, Alphabet
 from inkread.decoding.ctc import IMPOSSIBLE, align, log_likelihood
+from inkread.decoding.nbest import labels_of
 from inkread.decoding.search import Beam, Searcher
 from inkread.language.automata import NOTHING, from_pattern
 from inkread.language.languages import find_pack
 from inkread.language.model import LanguageModel, start
 
+ALPHABET = Alphabet(" Tab")
+encode, decode = ALPHABET.encode, ALPHABET.decode
 USED = [BLANK, *encode("aT ").tolist()]
 cases = st.tuples(st.integers(0, 10_000), st.integers(1, 5))
 
 
 def scores(seed, frames):
-    probabilities = np.zeros((frames, LABEL_COUNT), dtype=np.float32)
+    probabilities = np.zeros((frames, len(ALPHABET)), dtype=np.float32)
     probabilities[:, USED] = (
         np.random.default_rng(seed).dirichlet([1] * len(USED), frames) * 0.96 + 0.01
     )
@@ -37,8 +39,8 @@ def alignments(probabilities):
 
 
 def search(probabilities, model, automaton=NOTHING, weight=0.6, bonus=0.8):
-    beam, mixture = Beam(weight, bonus, bonus, 0.0, 400, 200.0, 1e-3), model.compile()
-    found = Searcher(mixture, automaton)(probabilities, start(mixture), beam, 400)
+    beam, mixture = Beam(weight, bonus, bonus, 0.0, 400, 200.0, 1e-3), model.compile(ALPHABET)
+    found = Searcher(mixture, automaton)(probabilities, start(mixture, ALPHABET), beam, 400)
     return {decode(labels_of(text)): score for text, score in found.items()}
 
 
@@ -87,6 +89,6 @@ def test_constrained_search_finds_the_best_allowed_text(case):
     for text, _, probability in alignments(probabilities):
         if re.fullmatch("Ta+|aT", text.lstrip()):
             totals[text.lstrip()] += probability
-    found = search(probabilities, LanguageModel(), from_pattern("Ta+|aT"), bonus=0.0)
+    found = search(probabilities, LanguageModel(), from_pattern("Ta+|aT", ALPHABET), bonus=0.0)
     assert next(iter(found)) == max(totals, key=totals.get)
     assert all(re.fullmatch("Ta+|aT", text) for text in found)

@@ -1,5 +1,7 @@
 """Files of each stored format as earlier releases wrote them, from made-up ink and text.
 
+The networks are those that the release shipped.
+
 They must open whole for ever. For a new format version, add a folder and change none of these.
 """
 
@@ -10,11 +12,17 @@ from pathlib import Path
 import pytest
 from running import call
 
-from inkread import Recognizer, SymbolSet
+from inkread import Recognizer, SymbolSet, first_release
+from inkread.alphabet import Alphabet
+from inkread.decoding.ctc import best_path
 from inkread.demo import write
+from inkread.ink import Ink
 from inkread.language.languages import find_pack
 from inkread.language.model import LanguageModel
+from inkread.readers.levelling import level
+from inkread.readers.pen_features import pen_features
 from inkread.search.index import Index
+from inkread.training.latin import ALPHABET
 
 
 @pytest.fixture(
@@ -42,6 +50,34 @@ def test_a_language_pack(stored):
     assert sorted(pack.vocabulary()) == ["a", "quenk", "sees", "the", "zorblat"]
     model = LanguageModel([pack])
     assert model.log_probability("The zorblat sees") > model.log_probability("The sees zorblat") + 2
+
+
+def test_a_language_pack_mixes_with_one_of_today(stored, tmp_path):
+    assert call("lm", "mix", stored / "words.inklm", "de", "-o", tmp_path / "both.inklm")[0] == 0
+    both, german = (LanguageModel([find_pack(name)]) for name in (tmp_path / "both.inklm", "de"))
+    assert (
+        both.log_probability("the zorblat sees") > german.log_probability("the zorblat sees") + 10
+    )
+    assert both.log_probability("über die Brücke") > german.log_probability("über die Brücke") - 4
+
+
+def test_a_folder_of_networks(stored):
+    """The pen reader of that release, beside today's picture reader with its larger alphabet."""
+    recognizer = Recognizer("de", models=stored / "networks")
+    assert recognizer.readers.pen.network.path.parent == stored / "networks"
+    assert recognizer.read(write("über die Brücke")).text == "über die Brücke"
+
+
+def test_training_goes_on_from_a_folder_of_networks(stored):
+    torch = pytest.importorskip("torch", reason="PyTorch is not installed; see `make torch`")
+    from inkread.training.checkpoints import load_weights
+    from inkread.training.networks import PenNetwork
+
+    load_weights(network := PenNetwork().eval(), stored / "networks/pen.pt")
+    frames = pen_features(level(Ink.of(write("café au lait")))).frames
+    scores = network(torch.from_numpy(frames)[None])[0][0].detach().numpy()
+    known = [0, *ALPHABET.encode(first_release.ALPHABET)]  # the others have yet to be trained
+    assert Alphabet(first_release.ALPHABET).decode(best_path(scores[:, known])) == "café au lait"
 
 
 def test_a_search_index(stored):

@@ -9,12 +9,15 @@ from inkread.errors import InkreadError
 if TYPE_CHECKING:
     from inkread.document import (
         Alternative,
+        Block,
         Character,
         Document,
+        Item,
         Line,
         Page,
         Paragraph,
         StrokePart,
+        Unread,
         Word,
     )
     from inkread.ink import Box
@@ -32,16 +35,19 @@ os.environ.update(
 __version__ = "0.1.0"
 __all__ = [
     "Alternative",
+    "Block",
     "Box",
     "Character",
     "Document",
     "InkreadError",
+    "Item",
     "Line",
     "Page",
     "Paragraph",
     "Recognizer",
     "StrokePart",
     "SymbolSet",
+    "Unread",
     "Word",
 ]
 

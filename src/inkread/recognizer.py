@@ -13,18 +13,21 @@ from typing import TYPE_CHECKING, Literal, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
+from inkread.decoding.rescorers import LargeModelRescorer, TranscriptRescorer, word_networks
 from inkread.document import Document, Line, Page, Word
 from inkread.errors import InkreadError
 from inkread.formats import read_sheets
 from inkread.formats.source import Source
 from inkread.ink import Ink, Strokes
 from inkread.language.hints import HintArguments, Hints
-from inkread.language.languages import Languages, LanguageSetting
+from inkread.language.languages import NAMES, Languages, LanguageSetting
+from inkread.layout.segmenter import Segmenter
 from inkread.pipeline import form
-from inkread.pipeline.line import LargeModels, LineReading, Setup
+from inkread.pipeline.lexicon import Lexicon
+from inkread.pipeline.line import LineReading, Setup
 from inkread.pipeline.page import read_page
+from inkread.readers.ensemble import Ensemble
 from inkread.readers.levelling import level
-from inkread.readers.team import Team
 from inkread.sheet import Grey, Sheet
 
 if TYPE_CHECKING:
@@ -62,20 +65,25 @@ class Recognizer:
     ) -> None:
         if effort not in ("default", "best"):
             raise InkreadError(f'effort must be "default" or "best", not {effort!r}')
-        team, languages = Team(Path(models) if models else None), Languages(language)
-        self._setup = Setup(team, languages)
+        folder = Path(models) if models else None
+        readers = Ensemble.load(folder)
+        self._setup = Setup(readers, Segmenter(folder), Languages(language), word_networks(NAMES))
         self._profile: Profile | None = None
         if profile is not None:
             from inkread.personal import profile as personal
             from inkread.personal.store import Store
 
-            self._profile = personal.Profile(Store.of(profile), team)
+            self._profile = personal.Profile(Store.of(profile), readers)
         if effort == "best":
             from inkread.language.large import LargeLanguageModel
             from inkread.readers.transcriber import Transcriber
 
-            best = LargeModels(LargeLanguageModel(neural_model), Transcriber(transcriber))
-            self._setup = Setup(team, languages, best)
+            rescorers = [
+                TranscriptRescorer(Transcriber(transcriber)),
+                *self._setup.rescorers,
+                LargeModelRescorer(LargeLanguageModel(neural_model)),
+            ]
+            self._setup = replace(self._setup, rescorers=rescorers, thorough=True)
 
     def read(
         self, source: Location | bytes | Source | Image | Strokes, **hints: Unpack[HintArguments]
@@ -87,8 +95,8 @@ class Recognizer:
         self, source: Location | bytes | Source | Image | Strokes, **hints: Unpack[HintArguments]
     ) -> Iterator[Page]:
         """As `read`, but each page comes as soon as it is read."""
-        reading = self._reading(hints)
-        return (read_page(sheet, reading) for sheet in sheets_of(source))
+        reading, lexicon = self._reading(hints), Lexicon()
+        return (read_page(sheet, reading, lexicon) for sheet in sheets_of(source))
 
     def read_line(
         self,
@@ -104,13 +112,13 @@ class Recognizer:
             picture = line_picture(source)
             if cells is not None:
                 return form.read_picture(reading, picture, cells)
-            return reading.read_picture(picture, np.asarray)[0]
+            return reading.read_picture(picture, np.asarray).line
         sheet = Sheet.of_points(source)
         if not len(sheet.ink):
             return Line()
         if cells is not None:
             return form.read_ink(reading, sheet.ink, sheet.numbers, cells)
-        return reading.read_ink(sheet.ink, sheet.numbers)[0]
+        return reading.read_ink(sheet.ink, sheet.numbers).line
 
     def with_language(self, language: LanguageSetting) -> Recognizer:
         """A recogniser for another language that shares this one's networks and profile."""
@@ -147,13 +155,13 @@ class Recognizer:
         return self._profile
 
     @property
-    def readers(self) -> Team:
-        return self._setup.team
+    def readers(self) -> Ensemble:
+        return self._setup.readers
 
     def _reading(self, hints: HintArguments) -> LineReading:
         adaptation = self._profile and self._profile.adaptation()
         setup = replace(self._setup, adaptation=adaptation) if adaptation else self._setup
-        return LineReading(setup, Hints.of(hints, setup.taught))
+        return LineReading(setup, Hints.of(hints, setup.alphabet))
 
 
 def sheets_of(source: Location | bytes | Source | Image | Strokes) -> Iterable[Sheet]:

@@ -45,7 +45,9 @@ class TypedText(NamedTuple):
     """One line of text that was typed, with the place that it roughly takes up."""
 
     text: str
+    """With its bullet or check box, if the app shows one."""
     box: Box
+    is_heading: bool = False
 
 
 class Origin(NamedTuple):

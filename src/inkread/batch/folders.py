@@ -119,8 +119,7 @@ class OutputFolder:
         self.outputs.check_source(target, file)
         return State.DUE
 
-    def write(self, file: Path, data: bytes, target: Path | None = None) -> None:
-        """Write the file's output, or another `target` in the folder that is made from it."""
-        target = target or self.target(file)
+    def write(self, file: Path, data: bytes, format: str) -> None:
+        target = self.target(file)
         make_folder(target.parent, permitted_by([file.parent], target.parent))
-        self.outputs.write(target, data, [file], self._origins[file])
+        self.outputs.write_result(target, data, format, [file], self._origins[file])

@@ -11,7 +11,10 @@ from pathlib import Path
 from inkread.batch.digests import digest_of
 from inkread.batch.records import Entry, Records
 from inkread.errors import InkreadError
+from inkread.export import to_markdown
 from inkread.files import permitted_by, write_atomically
+
+STANDARD_INPUT = Path("/dev/stdin")
 
 
 class Outputs:
@@ -74,6 +77,24 @@ class Outputs:
             source = os.path.abspath(sources[0]) if sources else ""
             self.records.add(path, Entry(source, origin, digest_of(data), earlier), self._folder)
         write_atomically(path, data, permitted_by(sources, path))
+
+    def write_result(
+        self, path: Path, data: bytes, format: str, sources: Sequence[Path], origin: str = ""
+    ) -> None:
+        """Write an export. Markdown gets a link to its source, and its pictures beside it."""
+        files, earlier = {path: data}, []
+        if format == "markdown" and os.path.isfile(sources[0]) and sources[0] != STANDARD_INPUT:
+            files[path] = data = to_markdown.with_source(data, sources[0], path.parent)
+        if format == "markdown" and (os.path.isfile(path) or not os.path.exists(path)):
+            files = to_markdown.with_pictures_beside(data, path)
+            earlier = list(to_markdown.earlier_pictures(path))
+        for file in files:
+            self.check(file)
+        for file, contents in files.items():
+            self.write(file, contents, sources, origin)
+        for file in earlier:
+            if file not in files:
+                self.remove(file)
 
     def adopt(self, path: Path) -> None:
         """Record a file that passed `check` and was then written by other means."""

@@ -36,7 +36,7 @@ def learn(file: Path, transcript: str, recognizer: dict[str, Any]) -> int:
     if all(line.typed for line in lines):
         raise InkreadError(f"{file}: no handwriting was found in it")
     try:
-        texts = split_transcript([line.text for line in lines], text)
+        texts = split_transcript(lines, text)
     except InkreadError as error:
         raise InkreadError(f"{file}: {error}") from error
     failed = 0

@@ -85,7 +85,8 @@ def read(
     """
     from inkread.batch.folders import find_notes
     from inkread.batch.jobs import Settings
-    from inkread.batch.outputs import Outputs
+    from inkread.batch.outputs import STANDARD_INPUT, Outputs
+    from inkread.export.to_markdown import with_source
     from inkread.files import load_text
 
     lists = {name: hints[name] for name in ("words", "choices") if hints[name]}
@@ -111,7 +112,7 @@ def read(
         )
     if settings.format == "pdf" and not target and sys.stdout.isatty():
         raise click.UsageError("a PDF is not for the terminal: name a file with --output")
-    sources = [Path("/dev/stdin")] if piped else files
+    sources = [STANDARD_INPUT] if piped else files
     outputs = Outputs([*sources, *other_inputs], force=force)
     if target:
         outputs.check(target)
@@ -123,8 +124,10 @@ def read(
             complain(result)
             failed += 1
         elif target:
-            outputs.write(target, result, sources)
+            outputs.write_result(target, result, settings.format, sources)
         else:
+            if settings.format == "markdown" and os.path.isfile(file) and not piped:
+                result = with_source(result, file, Path.cwd())
             heading = f"==> {visible(file)} <==\n".encode(errors="replace")
             emit(heading + result + b"\n" if several and settings.format != "json" else result)
     if several and failed:
@@ -221,7 +224,7 @@ def _into_folder(
         try:
             if isinstance(result, InkreadError):
                 raise result
-            folder.write(file, result)
+            folder.write(file, result, settings.format)
             written += 1
         except InkreadError as error:
             complain(error)

@@ -15,6 +15,7 @@ from inkread.cli.common import PATH, force_option
 from inkread.errors import needs_extra
 
 _POSITIVE = click.FloatRange(0, min_open=True)
+_NETWORKS = {"pen": ["pen"], "picture": ["picture"], "segmenter": ["strokes", "fragments"]}
 
 
 @click.command()
@@ -26,7 +27,7 @@ _POSITIVE = click.FloatRange(0, min_open=True)
     required=True,
     help="The folder for the checkpoint and the network.",
 )
-@click.option("--reader", type=click.Choice(["pen", "picture"]), default="pen", show_default=True)
+@click.option("--reader", type=click.Choice(list(_NETWORKS)), default="pen", show_default=True)
 @click.option(
     "--minutes",
     type=_POSITIVE,
@@ -34,6 +35,8 @@ _POSITIVE = click.FloatRange(0, min_open=True)
     show_default=True,
     help="How long to train, preparation aside.",
 )
+@click.option("--steps", type=click.IntRange(1), help="Instead of --minutes, for a repeatable run.")
+@click.option("--seed", type=click.IntRange(0, 2**31), default=0, show_default=True)
 @click.option("--learning-rate", type=_POSITIVE, help="[default: 0.0005, or 0.003 from scratch]")
 @click.option(
     "--text",
@@ -44,6 +47,10 @@ _POSITIVE = click.FloatRange(0, min_open=True)
 @click.option(
     "--fonts", multiple=True, type=PATH, help="A folder of fonts, for the picture reader."
 )
+@click.option(
+    "--symbols", multiple=True, type=PATH, help="Ink of LaTeX commands, for the segmenter."
+)
+@click.option("--doodles", multiple=True, type=PATH, help="Ink of drawings, for the segmenter.")
 @click.option("--from-scratch", is_flag=True, help="Start from random weights.")
 @click.option(
     "--drop-misfits",
@@ -55,14 +62,16 @@ _POSITIVE = click.FloatRange(0, min_open=True)
 def train(
     corpus: tuple[Path, ...],
     minutes: float,
+    steps: int | None,
+    seed: int,
     learning_rate: float | None,
     force: bool,
     **options: Any,
 ) -> None:
-    """Train a reader on Parquet files, or folders of them, with a GPU if there is one.
+    """Train a network on Parquet files, or folders of them, with a GPU if there is one.
 
     Training goes on from the checkpoint in the output folder, or else from the shipped weights.
-    A checkpoint is saved every minute.
+    A checkpoint is saved every minute, and a run that was stopped goes on from there.
 
     \b
     Example:
@@ -77,7 +86,8 @@ def train(
     logger.addHandler(logging.StreamHandler())
     logger.setLevel(logging.INFO)
     logger.propagate = False
-    schedule = Schedule(minutes, learning_rate or (3e-3 if options["from_scratch"] else 5e-4))
+    rate = learning_rate or (3e-3 if options["from_scratch"] else 5e-4)
+    schedule = Schedule(minutes, rate, steps=steps, seed=seed)
     with _guarded(options["output"], options["reader"], [*corpus, *options["text"]], force):
         run.train(run.Run(corpus=corpus, schedule=schedule, **options))
 
@@ -89,21 +99,24 @@ def _guarded(folder: Path, reader: str, paths: Sequence[Path], force: bool) -> I
     from inkread.files import SHARED, list_files, permitted_by
     from inkread.language.text import ENDINGS
 
-    checkpoint, network = folder / f"{reader}.pt", folder / f"{reader}.onnx"
+    checkpoint = folder / f"{reader}.pt"
+    networks = [folder / f"{name}.onnx" for name in _NETWORKS[reader]]
     sources = list_files(paths, (".parquet", *ENDINGS)).files
     outputs = Outputs(sources, force=force, folder=folder)
     # A checkpoint is gone on from, whoever made it. The network beside it is its export, unless
     # the record says otherwise.
-    if outputs.records.entries(network) or not os.path.exists(checkpoint):
-        outputs.check(network)
-    for file in () if force else (checkpoint, network):
+    for network in networks:
+        if outputs.records.entries(network) or not os.path.exists(checkpoint):
+            outputs.check(network)
+    for file in () if force else (checkpoint, *networks):
         refuse_if_read_only(file)
-    before = outputs.records.digest(network)
+    before = {network: outputs.records.digest(network) for network in networks}
     permitted = permitted_by([*sources, *filter(os.path.exists, [checkpoint])], checkpoint)
     os.umask((usual := os.umask(0o077)) | SHARED & ~permitted)
     try:
         yield
     finally:
         os.umask(usual)
-        if outputs.records.digest(network) != before:
-            outputs.adopt(network)
+        for network, digest in before.items():
+            if outputs.records.digest(network) != digest:
+                outputs.adopt(network)

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from inkread.document import Alternative
 from inkread.readers.network import Scores
+
+if TYPE_CHECKING:
+    from inkread.decoding.confusion import ConfusionNetwork
 
 _ALTERNATIVES = 7
 
@@ -16,6 +19,8 @@ class WordReading(NamedTuple):
     confidence: float
     alternatives: tuple[Alternative, ...]
     opinions: Mapping[str, Alternative]
+    fit: float
+    """The readers' log likelihood of the word, for each character."""
 
 
 class Reading(NamedTuple):
@@ -23,11 +28,12 @@ class Reading(NamedTuple):
     alternatives: tuple[Alternative, ...]
     spelling: str
     """The text in the readers' alphabet, which a choice may go beyond."""
-    taught: str
     opinions: Sequence[Scores]
     """Of the readers that were asked."""
     fit: float
     """The readers' log likelihood of the text, for each character: near 0 for clear writing."""
+    network: ConfusionNetwork | None = None
+    """Where words can still be changed, which a constraint rules out."""
 
 
 def alternatives_to(

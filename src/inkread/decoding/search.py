@@ -30,7 +30,7 @@ class Beam(NamedTuple):
     space_bonus: float
     """The same for a space, which frees the language from a word that it does not know."""
     clarity_bonus: float
-    """For the vote: what a text gains if the readers are sure of it, however odd its spelling."""
+    """What a hypothesis gains if the readers are sure of it, however odd its spelling."""
     size: int
     depth: float
     """Prefixes this far behind the best are given up, in natural log units."""

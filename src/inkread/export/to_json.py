@@ -1,59 +1,60 @@
-"""The whole result tree as JSON."""
+"""The whole result tree as JSON, in the form that `schema` gives."""
 
 import json
-from collections.abc import Iterable
-from functools import partial
-from typing import Any
+from collections.abc import Callable, Iterable
+from functools import cache, partial
+from typing import Any, get_args, get_origin, get_type_hints
 
-from inkread.document import Alternative, Character, Document, Line, Page, Paragraph, Word
+from typing_extensions import is_typeddict
+
+from inkread.document import Document, Line, Page
+from inkread.export import schema
+
+Trees = dict[int, Any]
+"""Those of the lines so far, by identity: a line is in a block and in a paragraph."""
+Convert = Callable[[Any, Trees], Any]
 
 _dump = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
 
 
 def write(pages: Iterable[Page], title: str) -> bytes:
     """The same as `document_tree` with the file's name, but holding one page's tree at a time."""
-    parts = [(page.text, _dump(_page(page))) for page in pages]
+    parts = [(page.text, _dump(_converter(schema.Page)(page, {}))) for page in pages]
     text = "\n\n".join(text for text, _ in parts if text)
     trees = ",".join(tree for _, tree in parts)
     return f'{{"file":{_dump(title)},"text":{_dump(text)},"pages":[{trees}]}}\n'.encode()
 
 
 def document_tree(document: Document) -> dict[str, Any]:
-    return {"text": document.text, "pages": [_page(page) for page in document.pages]}
+    return _converter(schema.Document)(document, {})
 
 
 def line_tree(line: Line) -> dict[str, Any]:
-    return _judged(line) | {"typed": line.typed, "words": [_word(word) for word in line.words]}
+    return _converter(schema.Line)(line, {})
 
 
-def _page(page: Page) -> dict[str, Any]:
-    paragraphs = [
-        _node(p) | {"lines": [line_tree(line) for line in p.lines]} for p in page.paragraphs
-    ]
-    extras = {"extent": page.sheet.extent, "turn": round(page.turn, 1), "set_aside": page.set_aside}
-    return _node(page) | extras | {"paragraphs": paragraphs}
+@cache
+def _converter(form: Any) -> Convert:
+    """What makes a value of that form from a part of the result."""
+    if form == schema.Box:
+        return lambda box, _: [float(f"{side:.9g}") for side in box]
+    if form is float:
+        return lambda number, _: round(number, 4)
+    if is_typeddict(form):
+        fields = [(name, _converter(kind)) for name, kind in get_type_hints(form).items()]
 
+        def tree(node: Any, trees: Trees) -> Any:
+            return {name: convert(getattr(node, name), trees) for name, convert in fields}
 
-def _word(word: Word) -> dict[str, Any]:
-    return _judged(word) | {
-        "opinions": {voice: _alternative(opinion) for voice, opinion in word.opinions.items()},
-        "parts": word.parts,
-        "characters": [_node(c) | {"parts": c.parts} for c in word.characters],
-    }
+        def shared(node: Any, trees: Trees) -> Any:
+            return trees.get(id(node)) or trees.setdefault(id(node), tree(node, trees))
 
-
-def _node(node: Page | Paragraph | Line | Word | Character) -> dict[str, Any]:
-    return {
-        "text": node.text,
-        "box": [float(f"{side:.9g}") for side in node.box],
-        "strokes": node.strokes,
-    }
-
-
-def _judged(node: Line | Word) -> dict[str, Any]:
-    alternatives = [_alternative(alternative) for alternative in node.alternatives]
-    return _node(node) | {"confidence": round(node.confidence, 4), "alternatives": alternatives}
-
-
-def _alternative(alternative: Alternative) -> dict[str, Any]:
-    return {"text": alternative.text, "confidence": round(alternative.confidence, 4)}
+        return shared if form is schema.Line else tree
+    if inner := next(filter(is_typeddict, get_args(form)), None):
+        convert = _converter(inner)
+        if get_origin(form) is dict:
+            return lambda nodes, trees: {key: convert(node, trees) for key, node in nodes.items()}
+        if get_origin(form) is list:
+            return lambda nodes, trees: [convert(node, trees) for node in nodes]
+        return lambda node, trees: node and convert(node, trees)
+    return lambda value, _: value

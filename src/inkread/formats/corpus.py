@@ -44,7 +44,7 @@ def read_corpus(path: Path) -> list[Sample]:
         columns = set(table.column_names)
         writings: Sequence[Ink | Image.Image]
         if columns >= _INK_COLUMNS:
-            writings = list(_inks(table))
+            writings = list(inks(table))
         elif columns >= _IMAGE_COLUMNS:
             writings = [Image.open(io.BytesIO(data)) for data in table["image"].to_pylist()]
         else:
@@ -69,7 +69,7 @@ def read_corpus(path: Path) -> list[Sample]:
         raise InkreadError(f"{path}: not a usable corpus: {error}") from error
 
 
-def _inks(table: pa.Table) -> Iterator[Ink]:
+def inks(table: pa.Table) -> Iterator[Ink]:
     xs, ys, counts = (_rows(table[name]) for name in ("x", "y", "stroke_lengths"))
     for row, (x, y, count) in enumerate(zip(xs, ys, counts, strict=True)):
         if not len(x) == len(y) == count.sum():

@@ -43,6 +43,8 @@ PAGES = Limit(10_000, "pages in a file")
 STROKES = Limit(200_000, "strokes on a page")
 TYPED = Limit(200_000, "typed characters on a page")
 LINE = Limit(2_000, "characters in a line of handwriting")
+CHARACTER_STROKES = 5
+"""A line has at least one character for so many strokes."""
 ELEMENTS = Limit(1_000_000, "elements in a file")
 
 

@@ -13,7 +13,7 @@ from inkread.formats.limits import ELEMENTS, STROKES, Tally
 from inkread.formats.remarkable_fields import Id
 from inkread.formats.remarkable_scene import ROOT, Line, Scene, Text, in_order
 from inkread.formats.source import Source
-from inkread.formats.typed import TypedLines
+from inkread.formats.typed import INDENT, TypedLines
 from inkread.ink import Box
 from inkread.sheet import Sheet, Stroke, Tool, TypedText
 
@@ -26,6 +26,7 @@ _TOOLS |= {6: Tool.ERASER, 8: Tool.AREA_ERASER}
 _COLOURS = {1: "#808080", 2: "#ffffff", 3: "#fbf719", 4: "#00c000", 5: "#ffc0cb", 6: "#4e69c9"}
 _COLOURS |= {7: "#b33e39", 9: "#ffed75"}
 _HEADING = 2
+_MARKERS = {4: "• ", 5: f"{INDENT}• ", 6: "☐ ", 7: "☑ "}  # by the style of a paragraph
 _ABOVE_TEXT, _BELOW_TEXT = 0xFFFFFFFFFFFE, 0xFFFFFFFFFFFF
 
 
@@ -94,7 +95,8 @@ def _typed(text: Text) -> tuple[list[TypedText], dict[Id, float]]:
     anchors = {(0, _ABOVE_TEXT): y}
     for paragraph in text.paragraphs:
         words, size = "".join(paragraph.characters), 56 if paragraph.style == _HEADING else 32
-        typed.add(words, text.left, y - size, size)
+        shown = words and _MARKERS.get(paragraph.style or 0, "") + words
+        typed.add(shown, text.left, y - size, size, is_heading=paragraph.style == _HEADING)
         anchors |= dict.fromkeys(paragraph.ids, y)
         y += 38 + size * (1 + int(0.5 * size * len(words) / max(text.width, 1)))
     return typed.lines, anchors | {(0, _BELOW_TEXT): y}

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from inkread.formats.limits import PAGES, STROKES
-from inkread.formats.typed import TypedLines
+from inkread.formats.typed import INDENT, LINE_PITCH, TypedLines
 from inkread.ink import Floats, check_points, rotation
 from inkread.sheet import Sheet, Stroke, Tool
 
@@ -48,8 +48,12 @@ def read(data: Any) -> Iterator[Sheet]:
                         props.get("color", "black"),
                     )
                 )
-            elif text := props.get("text") or _plain(props.get("richText", {})):
-                typed.add(text, shift[0], shift[1], _FONT_SIZES.get(size, 24) * scale)
+            else:
+                font, plain = _FONT_SIZES.get(size, 24) * scale, props.get("text")
+                lines = [(plain, False)] if plain else _paragraphs(props.get("richText", {}))
+                for row, (text, is_heading) in enumerate(lines):
+                    top = shift[1] + LINE_PITCH * font * row
+                    typed.add(text, shift[0], top, font, is_heading=is_heading)
         yield Sheet.of_strokes(strokes, typed.lines)
 
 
@@ -78,8 +82,17 @@ def _points(segment: Any) -> Floats:
     return values.reshape(-1, 3)[:, :2].cumsum(axis=0, dtype=np.float64)
 
 
-def _plain(node: Any) -> str:
-    inner = "".join(map(_plain, node.get("content", [])))
-    return str(node.get("text", inner)) + "\n" * (
-        node.get("type") in ("paragraph", "heading", "hardBreak")
-    )
+def _paragraphs(node: Any) -> Iterator[tuple[str, bool]]:
+    """The lines of rich text as they are shown, each with whether it is a heading."""
+    kind, children = node.get("type"), node.get("content", [])
+    if kind in ("paragraph", "heading"):
+        text = "".join(
+            part.get("text", "\n" * (part.get("type") == "hardBreak")) for part in children
+        )
+        yield from ((line, kind == "heading") for line in text.split("\n"))
+        return
+    for number, child in enumerate(children, node.get("attrs", {}).get("start", 1)):
+        box = "☑ " if child.get("attrs", {}).get("checked") else "☐ "
+        marker = {"bulletList": "• ", "orderedList": f"{number}. ", "taskList": box}.get(kind, "")
+        for at, (line, is_heading) in enumerate(_paragraphs(child)):
+            yield (INDENT if at and marker else marker) + line, is_heading

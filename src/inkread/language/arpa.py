@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from inkread.alphabet import can_spell
+from inkread.alphabet import uncased
 from inkread.errors import InkreadError
 from inkread.language.building import BENFORD, Recipe, character_model
 from inkread.language.ngrams import Ngrams
-from inkread.language.pack import Contents, filed
+from inkread.language.pack import Contents
 from inkread.language.text import read_text
 from inkread.language.tokens import SPECIAL_WORDS, START, UNKNOWN
 
@@ -38,16 +38,16 @@ def read_arpa(path: Path) -> Contents:
     """A pack with this word model, and a character model made from its vocabulary.
 
     Packs ignore case: of "The" and "the", the likelier gives the n-grams. Entries that are not
-    single words of the alphabet are left out.
+    single words are left out.
     """
     entries = _entries(path)
     forms: dict[str, dict[str, float]] = defaultdict(dict)
     for (word, *rest), (probability, _) in entries.items():
-        if not rest and word.isalpha() and can_spell(word):
-            forms[word.lower()][word] = probability + 1e-30
+        if not rest and word.isalpha():
+            forms[uncased(word)][word] = probability + 1e-30
     if not forms:
-        raise InkreadError(f"{path}: the model has no words in inkread's alphabet")
-    vocabulary = filed(list(forms))
+        raise InkreadError(f"{path}: the model has no words made of letters")
+    vocabulary = sorted(forms)
     names = [*SPECIAL_WORDS, *(max(forms[w], key=forms[w].__getitem__) for w in vocabulary)]
     words = _model(entries, {name: number for number, name in enumerate(names)})
 
@@ -56,9 +56,9 @@ def read_arpa(path: Path) -> Contents:
     mass = np.array([sum(forms[word].values()) for word in vocabulary])
     capital = np.array([sum(p for f, p in forms[w].items() if f[0].isupper()) for w in vocabulary])
     drawn = np.random.default_rng(0).choice(vocabulary, 200_000, p=mass / mass.sum()).tolist()
-    characters = character_model(drawn + vocabulary, Recipe(character_order=5))
+    symbols, characters = character_model(drawn + vocabulary, Recipe(character_order=5))
     capitals = capital / mass if capital.any() else np.full(len(mass), 0.1)
-    return Contents(characters, words, vocabulary, capitals, shares, BENFORD)
+    return Contents(symbols, characters, words, vocabulary, capitals, shares, BENFORD)
 
 
 def _entries(path: Path) -> _Entries:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from inkread.alphabet import ALPHABET, Labels, encode
+from inkread.alphabet import Alphabet, Labels
 from inkread.compiled import compiled
 from inkread.errors import InkreadError
 from inkread.ink import Indices
@@ -22,10 +22,12 @@ from inkread.ink import Indices
 if TYPE_CHECKING:
     from interegular import FSM
 
+LETTER = r"[^\W\d_]"
+"""Any letter, as Python's patterns say it."""
+
 _NEVER = 1_000_000
 _LONGEST_PATTERN = 2000
 _MOST_SECONDS = 1.0
-_ACCENTED = "".join(letter for letter in ALPHABET if letter.isalpha() and not letter.isascii())
 
 
 class Automaton(NamedTuple):
@@ -62,11 +64,11 @@ def shortest_ending(automaton: Automaton, state: int) -> Labels:
     return np.array(labels, dtype=np.int32)
 
 
-def from_texts(texts: Iterable[str], taught: str = "") -> Automaton:
+def from_texts(texts: Iterable[str], alphabet: Alphabet) -> Automaton:
     """A trie of the texts, grown one depth at a time."""
     texts = list(texts)
     lengths = np.array([len(text) for text in texts])
-    labels, starts = encode("".join(texts), taught), lengths.cumsum() - lengths
+    labels, starts = alphabet.encode("".join(texts)), lengths.cumsum() - lengths
     state = np.zeros(len(texts), dtype=np.int64)
     width, states, arcs = int(labels.max()) + 1, 1, []
     for depth in range(lengths.max()):
@@ -81,13 +83,13 @@ def from_texts(texts: Iterable[str], taught: str = "") -> Automaton:
 
 
 @lru_cache(maxsize=64)
-def from_pattern(pattern: str, taught: str = "", *, trusted: bool = False) -> Automaton:
+def from_pattern(pattern: str, alphabet: Alphabet, *, trusted: bool = False) -> Automaton:
     """The texts that the regular expression matches in full. A `trusted` one has no time limit."""
-    machine = _compile(pattern, math.inf if trusted else _MOST_SECONDS)
+    machine = _compile(pattern, alphabet, math.inf if trusted else _MOST_SECONDS)
     numbers = {machine.initial: 0}
     for state in machine.states:
         numbers.setdefault(state, len(numbers))
-    keys = [machine.alphabet[character] for character in ALPHABET + taught]
+    keys = [machine.alphabet[character] for character in alphabet.by_label[1:]]
     arcs = [
         (numbers[state], label, numbers[moves[key]])
         for state, moves in machine.map.items()
@@ -119,7 +121,7 @@ class _TooLargeError(BaseException):
     """Not an `Exception`, or the library would catch it."""
 
 
-def _compile(pattern: str, seconds: float) -> FSM:
+def _compile(pattern: str, alphabet: Alphabet, seconds: float) -> FSM:
     import interegular
 
     def within_budget() -> FSM:
@@ -133,7 +135,7 @@ def _compile(pattern: str, seconds: float) -> FSM:
 
         if seconds < math.inf:
             sys.setprofile(check)
-        return interegular.parse_pattern(_in_library_dialect(pattern)).to_fsm()
+        return interegular.parse_pattern(_in_library_dialect(pattern, alphabet)).to_fsm()
 
     try:
         if len(pattern) > _LONGEST_PATTERN:
@@ -150,14 +152,17 @@ def _compile(pattern: str, seconds: float) -> FSM:
     raise InkreadError(f"pattern {pattern[:80]!r} {problem}")
 
 
-def _in_library_dialect(pattern: str) -> str:
+def _in_library_dialect(pattern: str, alphabet: Alphabet) -> str:
     r"""Without the anchors that a full match implies, and with accented letters in `\w`."""
+    accented = "".join(c for c in alphabet.characters if c.isalpha() and not c.isascii())
 
     def rewrite(token: re.Match[str]) -> str:
+        if token[0] == LETTER:
+            return f"[A-Za-z{accented}]"
         if token[0].startswith("["):
-            return re.sub(r"\\.", lambda e: e[0] + _ACCENTED * (e[0] == r"\w"), token[0])
+            return re.sub(r"\\.", lambda e: e[0] + accented * (e[0] == r"\w"), token[0])
         if token[0] in ("^", "$", r"\A", r"\Z"):
             return ""
-        return {r"\w": rf"[\w{_ACCENTED}]", r"\W": rf"[^\w{_ACCENTED}]"}.get(token[0], token[0])
+        return {r"\w": rf"[\w{accented}]", r"\W": rf"[^\w{accented}]"}.get(token[0], token[0])
 
     return re.sub(r"\[\^?\]?(?:\\.|[^\]\\])*\]|\\.|[$^]", rewrite, pattern)

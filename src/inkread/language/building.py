@@ -11,26 +11,20 @@ from itertools import chain
 
 import numpy as np
 
-from inkread.alphabet import ALPHABET, LABEL_COUNT, can_spell, encode, nearest_spelling
+from inkread.alphabet import as_written, uncased
 from inkread.errors import InkreadError
 from inkread.ink import Floats
 from inkread.language import ngrams, tokens
+from inkread.language.jottings import jotting
 from inkread.language.ngrams import Ngrams
-from inkread.language.pack import Contents, filed
+from inkread.language.pack import Contents
 from inkread.language.tokens import END, SPECIAL_WORDS, START, UNKNOWN
 
 BENFORD = np.concatenate([[0.04], 0.96 * np.log10(1 + 1 / np.arange(1, 10))])
 """How often a number starts with each digit."""
 
-# What notes have and edited prose lacks. # is a digit, a or A a letter and W a word.
-_JOTTINGS = (
-    *("# # # # #", "## ## ## ##", "### ### ###", "# + # = ##", "## + ## + # =", "### + ### = ###"),
-    *("## - # = #", "# x # = ##", "#+#=#", "a = #", "a = a + #", "(# + #)", "# < ##", "# > #"),
-    *("##/##/####", "#/##", "##.##.####", "####-##-##", "##:##", "#:## - #:##", "##.##", "##,##"),
-    *("###-###-####", "(###) ###-####", "+## ### ######", "#-###-AAA-AAAA", "AA##", "A#", "#####"),
-    *("$##.##", "£##", "€##", "## €", "##%", "##°", "#. W W", "#) W W", "- W W", "* W", "W -> W"),
-    *("W & W", "W/W", "W: W", "W@W.com", "www.W.com", "W + W", "W = W", "[W]", "W #", "W ##"),
-)
+_ALWAYS_KNOWN = tokens.folded(string.ascii_lowercase + string.punctuation + " 0")
+_WORDS_A_JOTTING = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +43,7 @@ def build(
     lines: Iterable[str], recipe: Recipe, frequencies: Mapping[str, float] | None = None
 ) -> Contents:
     """Model the text. `frequencies` adds the words of a larger body of text than is at hand."""
-    text = [line for line in map(nearest_spelling, lines) if line]
+    text = [line for line in map(as_written, lines) if line]
     listed = _split_up(frequencies or {})
     sentences = [words for line in text for words in tokens.sentences(line)]
     if not sentences and not listed:
@@ -59,12 +53,12 @@ def build(
     counts: Counter[str] = Counter()
     for word, count in written.items():
         if word.isalpha():
-            counts[word.lower()] += count
+            counts[uncased(word)] += count
     vocabulary = _vocabulary(counts, listed, recipe.vocabulary if recipe.word_order else 0)
 
     numbers = {word: number for number, word in enumerate(vocabulary, start=len(SPECIAL_WORDS))}
     symbol_of = {
-        word: numbers.get(word.lower()) or (tokens.word_class(word) if recipe.classes else UNKNOWN)
+        word: numbers.get(uncased(word)) or (tokens.word_class(word) if recipe.classes else UNKNOWN)
         for word in written
     }
     marked = ((START, *map(symbol_of.__getitem__, words), END) for words in sentences)
@@ -85,8 +79,10 @@ def build(
         start=START,
         size=recipe.word_ngrams,
     )
+    symbols, characters = character_model(text + _spelled_out(listed, written.total()), recipe)
     return Contents(
-        characters=character_model(text + _spelled_out(listed, written.total()), recipe),
+        symbols=symbols,
+        characters=characters,
         words=words,
         vocabulary=vocabulary,
         capitals=_capitals(sentences, counts, vocabulary),
@@ -97,44 +93,48 @@ def build(
 
 def mix(first: Contents, second: Contents, weight: float) -> Contents:
     """One pack in which `first` has that weight and `second` the rest."""
-    vocabulary = filed(first.vocabulary + second.vocabulary)
-    by_hash = np.array([tokens.word_hash(word) for word in vocabulary])
-    special, labels = np.arange(len(SPECIAL_WORDS)), np.arange(LABEL_COUNT)
+    vocabulary = sorted({*first.vocabulary, *second.vocabulary})
+    place_of = {word: place for place, word in enumerate(vocabulary)}
+    special, symbols = np.arange(len(SPECIAL_WORDS)), tokens.symbols(first.symbols, second.symbols)
     words, characters = [], []
     capitals, mass = np.zeros((2, len(vocabulary)))
     for part, share in ((first, weight), (second, 1 - weight)):
-        places = np.searchsorted(by_hash, [tokens.word_hash(word) for word in part.vocabulary])
+        places = np.array([place_of[word] for word in part.vocabulary], dtype=np.int64)
         words.append((part.words, np.concatenate([special, places + len(special)]), share))
-        characters.append((part.characters, labels, share))
+        characters.append((part.characters, np.array([*map(symbols.index, part.symbols)]), share))
         likelihood = share * part.words.levels[0].probability[len(special) :] + 1e-30
         capitals[places] += likelihood * part.capitals
         mass[places] += likelihood
     return Contents(
-        characters=ngrams.mix(characters, LABEL_COUNT),
+        symbols=symbols,
+        characters=ngrams.mix(characters, len(symbols)),
         words=ngrams.mix(words, len(special) + len(vocabulary)),
         vocabulary=vocabulary,
         capitals=capitals / mass,
         shares=weight * first.shares + (1 - weight) * second.shares,
         first_digits=first.first_digits,
+        language=second.language or first.language,
     )
 
 
-def character_model(lines: Sequence[str], recipe: Recipe) -> Ngrams:
-    """A model of the lines as one run of characters."""
-    used = np.arange(LABEL_COUNT) == tokens.FOLDED
-    used[0] = False
-    by_code = np.zeros(max(map(ord, ALPHABET)) + 1, dtype=np.uint8)
-    by_code[[ord(character) for character in ALPHABET]] = tokens.FOLDED[encode(ALPHABET)]
-    text = f" {' '.join(lines)} " if recipe.character_order else ""
-    stream = by_code[np.frombuffer(text.encode("utf-16-le"), dtype="<u2")]
-    order = max(recipe.character_order, 1)
-    return ngrams.estimate(stream, order, used / used.sum(), size=recipe.character_ngrams)
+def character_model(lines: Sequence[str], recipe: Recipe) -> tuple[str, Ngrams]:
+    """The symbols and the model of the lines as one run of characters."""
+    text = tokens.folded(f" {' '.join(lines)} ") if recipe.character_order else ""
+    symbols = tokens.symbols(text, _ALWAYS_KNOWN)
+    by_code = np.zeros(ord(symbols[-1]) + 1, dtype=np.uint32)
+    by_code[[*map(ord, symbols)]] = np.arange(len(symbols))
+    stream = by_code[np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype="<u4")]
+    prior, order = (
+        np.sign(np.arange(len(symbols))) / (len(symbols) - 1),
+        max(recipe.character_order, 1),
+    )
+    return symbols, ngrams.estimate(stream, order, prior, size=recipe.character_ngrams)
 
 
 def _split_up(frequencies: Mapping[str, float]) -> dict[str, float]:
     listed: dict[str, float] = {}
     for entry, frequency in frequencies.items():
-        for word in tokens.WORD.findall(entry.lower()) if can_spell(entry) else []:
+        for word in tokens.WORD.findall(uncased(entry)):
             if word.isalpha():
                 listed[word] = listed.get(word, 0) + frequency
     return listed
@@ -146,7 +146,7 @@ def _vocabulary(counts: Counter[str], listed: dict[str, float], size: int) -> li
     rank = {word: (count - doubt) / total for word, count in counts.items() if count > doubt}
     for word, frequency in listed.items():
         rank[word] = rank.get(word, 0) + frequency
-    return filed(sorted(rank, key=lambda word: -rank[word])[:size])
+    return sorted(sorted(rank, key=lambda word: -rank[word])[:size])
 
 
 def _capitals(sentences: list[list[str]], counts: Counter[str], vocabulary: list[str]) -> Floats:
@@ -154,8 +154,8 @@ def _capitals(sentences: list[list[str]], counts: Counter[str], vocabulary: list
     seen: Counter[str] = Counter()
     capital: Counter[str] = Counter()
     for word, count in inside.items():
-        seen[word.lower()] += count
-        capital[word.lower()] += count * word[0].isupper()
+        seen[uncased(word)] += count
+        capital[uncased(word)] += count * word[0].isupper()
     rare = [word for word in seen if counts[word] == 1]
     usual = (sum(capital[word] for word in rare) + 3) / (len(rare) + 10)
     return np.array([(capital[word] + 0.5 * usual) / (seen[word] + 0.5) for word in vocabulary])
@@ -170,9 +170,9 @@ def _spelled_out(listed: dict[str, float], words_in_text: int) -> list[str]:
     count = 900_000 if words_in_text < 100_000 else 350_000
     drawn = chance.choices(common, [listed[word] ** 0.85 for word in common], k=count)
     stops = chance.choices(("", ",", ".", "?", "!"), (860, 60, 65, 8, 7), k=count)
-    signs = {"#": "0", "a": string.ascii_lowercase, "A": string.ascii_lowercase, "W": drawn}
+    names = [word for word in drawn if len(word) > 2]
     jottings = [
-        "".join(chance.choice(signs.get(sign, sign)) for sign in form)
-        for form in chance.choices(_JOTTINGS, k=(words_in_text + count) // 250)
+        jotting(chance, lambda: chance.choice(names))
+        for _ in range((words_in_text + count) // _WORDS_A_JOTTING)
     ]
     return [*map(str.__add__, drawn, stops), *jottings]

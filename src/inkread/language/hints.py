@@ -10,18 +10,17 @@ from typing import TypedDict
 
 import numpy as np
 
-from inkread.alphabet import ALPHABET, LABEL_COUNT, nearest_spelling
+from inkread.alphabet import Alphabet
 from inkread.errors import InkreadError
 from inkread.language import tokens
-from inkread.language.automata import NOTHING, Automaton, from_pattern, from_texts
+from inkread.language.automata import LETTER, NOTHING, Automaton, from_pattern, from_texts
 
 MOST_CHOICES = 1_000_000
 _LONGEST_CHOICE = 500
 
-_LETTER = f"[{''.join(filter(str.isalpha, ALPHABET))}]"
 _NUMBER = r"(\d+|\d{1,3}([,.' ]\d{3})+)([.,]\d+)?"
 _DAY, _MONTH, _YEAR = r"(0?[1-9]|[12]\d|3[01])", r"(0?[1-9]|1[0-2])", r"([12]\d)?\d\d"
-_NTH, _NAMED = rf"{_DAY}(st|nd|rd|th|er|\.)?", rf"{_LETTER}{{3,10}}\.?"
+_NTH, _NAMED = rf"{_DAY}(st|nd|rd|th|er|\.)?", rf"{LETTER}{{3,10}}\.?"
 _DATES = [
     *(rf"({_DAY}{s}{_MONTH}|{_MONTH}{s}{_DAY})({s}{_YEAR})?" for s in ("/", "-", r"\. ?")),
     *(rf"[12]\d\d\d{s}{_MONTH}{s}{_DAY}" for s in ("/", "-", r"\.")),
@@ -37,7 +36,7 @@ FIELDS = {
     "phone": r"\+?(\d{1,3}[ -]?)?(\(\d{1,5}\)[ -]?)?\d([ ./-]?\d){3}([ ./-]?\d)*",
     "email": r"[A-Za-z0-9_%+-]+(\.[A-Za-z0-9_%+-]+)*@([A-Za-z0-9-]+\.)+[A-Za-z][A-Za-z]+",
     "url": r"(https?://)?([A-Za-z0-9-]+\.)+[A-Za-z][A-Za-z]+(:\d+)?([/?#][!-~]*)?",
-    "name": rf"{_LETTER}+(([ '-]|[.,] ?){_LETTER}+)*\.?",
+    "name": rf"{LETTER}+(([ '-]|[.,] ?){LETTER}+)*\.?",
 }
 
 
@@ -74,7 +73,7 @@ class Hints:
     constraint: Constraint | None = None
 
     @classmethod
-    def of(cls, arguments: HintArguments, taught: str = "") -> Hints:
+    def of(cls, arguments: HintArguments, alphabet: Alphabet) -> Hints:
         """Check and compile a caller's hints. Lists and patterns are compiled only once."""
         if unknown := arguments.keys() - HintArguments.__annotations__.keys():
             raise TypeError(f"unexpected keyword argument {unknown.pop()!r}")
@@ -86,14 +85,18 @@ class Hints:
 
         constraint = None
         if choices is not None:
-            constraint = _choices(_texts(choices, "choices"), taught)
-        elif pattern is not None or name is not None:
-            constraint = _pattern(FIELDS[str(name)] if pattern is None else pattern, taught)
+            constraint = _choices(_texts(choices, "choices"), alphabet)
+        elif pattern is not None:
+            constraint = _pattern(pattern, alphabet)
+        elif name is not None:
+            constraint = _pattern(FIELDS[name], alphabet, trusted=True)
         words, context = arguments.get("words"), arguments.get("context") or ""
         if not isinstance(context, str):
             raise InkreadError("context must be a string")
         return cls(
-            context, None if words is None else _favoured(_texts(words, "words")), constraint
+            context,
+            None if words is None else _favoured(_texts(words, "words"), alphabet),
+            constraint,
         )
 
 
@@ -114,38 +117,36 @@ def _check(texts: tuple[str, ...], name: str) -> None:
 
 
 @lru_cache(maxsize=8)
-def _favoured(texts: tuple[str, ...]) -> tuple[Automaton, int] | None:
+def _favoured(texts: tuple[str, ...], alphabet: Alphabet) -> tuple[Automaton, int] | None:
     _check(texts, "words")
-    words = set(tokens.WORD.findall(nearest_spelling(" ".join(texts))))
+    words = set(tokens.WORD.findall(alphabet.nearest_spelling(" ".join(texts))))
     forms = {form for w in words for form in (w, w[0].upper() + w[1:], w.upper())}
-    return (from_texts(forms), len(words)) if words else None
+    return (from_texts(filter(alphabet.can_spell, forms), alphabet), len(words)) if words else None
 
 
 @lru_cache(maxsize=8)
-def _choices(texts: tuple[str, ...], taught: str) -> Constraint:
+def _choices(texts: tuple[str, ...], alphabet: Alphabet) -> Constraint:
     _check(texts, "choices")
-    exact = {nearest_spelling(text, taught): text for text in reversed(texts)}
+    exact = {alphabet.nearest_spelling(text): text for text in reversed(texts)}
     exact.pop("", None)
     if not exact:
         raise InkreadError("choices holds no text that can be written in inkread's alphabet")
     # People fill in "paris" or "PARIS" for "Paris". Case counts only where it tells choices apart.
-    lower = str.maketrans(ALPHABET, ALPHABET.lower())
-    uncased = {spelling.translate(lower): text for spelling, text in exact.items()}
-    ignores_case = len(uncased) == len(exact)
-    originals = uncased if ignores_case else exact
-    return Constraint(from_texts(originals, taught), False, ignores_case, originals)
+    lower = str.maketrans(alphabet.by_label, alphabet.decode(alphabet.uncased))
+    in_lower = {spelling.translate(lower): text for spelling, text in exact.items()}
+    ignores_case = len(in_lower) == len(exact)
+    originals = in_lower if ignores_case else exact
+    return Constraint(from_texts(originals, alphabet), False, ignores_case, originals)
 
 
 @lru_cache(maxsize=64)
-def _pattern(pattern: object, taught: str) -> Constraint:
+def _pattern(pattern: object, alphabet: Alphabet, *, trusted: bool = False) -> Constraint:
     if isinstance(pattern, Pattern):
         pattern = f"(?i){pattern.pattern}" if pattern.flags & 2 else pattern.pattern
     if not isinstance(pattern, str):
         raise InkreadError("pattern must be a string")
-    automaton = from_pattern(pattern, taught, trusted=pattern in FIELDS.values())
+    automaton = from_pattern(pattern, alphabet, trusted=trusted)
     # Language helps where a pattern lets whole words through, and misleads on codes.
     sources = np.repeat(np.arange(len(automaton.remaining)), np.diff(automaton.first))
-    repeated = automaton.labels[(sources == automaton.targets) & (automaton.labels < LABEL_COUNT)]
-    return Constraint(
-        automaton, uses_language=int((tokens.KINDS[repeated] == tokens.LOWER).sum()) > 20
-    )
+    repeated = alphabet.decode(automaton.labels[sources == automaton.targets])
+    return Constraint(automaton, uses_language=sum(map(str.islower, repeated)) > 20)

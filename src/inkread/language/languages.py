@@ -47,6 +47,10 @@ class Languages:
         """Whether every line gets all the packs. One place is kept for the user's own words."""
         return len(self.packs) < MOST_PACKS
 
+    def tag(self, names: Sequence[str]) -> str | None:
+        """The language of the first of these packs that names one."""
+        return next(filter(None, (self.packs[name].language for name in names)), None)
+
     def choose(self, draft: str, so_far: str | None) -> list[str]:
         """The names of the packs for a line, likeliest first, given a rough reading of it."""
         if len(self.packs) < 2:

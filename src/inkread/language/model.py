@@ -10,11 +10,12 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from inkread.alphabet import LABEL_COUNT, SPACE, Labels, encode, nearest_spelling
+from inkread.alphabet import SPACE, Alphabet, Labels, as_written, uncased
 from inkread.compiled import compiled, whole
 from inkread.ink import Floats
 from inkread.language import pack as layout
@@ -22,7 +23,7 @@ from inkread.language import tokens
 from inkread.language.automata import NOTHING, Automaton, advance
 from inkread.language.pack import Pack
 from inkread.language.table import PROBABILITIES, Words, follow
-from inkread.language.tokens import CURRENCY, DIGIT, FOLDED, KINDS, LOWER, STOP, UPPER, ZERO
+from inkread.language.tokens import CURRENCY, DIGIT, LOWER, STOP, UPPER
 
 MOST_PACKS = 4
 LINE_CAPITALS = 0.33
@@ -37,14 +38,18 @@ ROW = _PACKS_AT + MOST_PACKS * _PACK_FIELDS
 # Where in a sentence or word the next letter stands, and how likely a capital is there.
 _LINE, _SENTENCE, _AFTER_LOWER, _AFTER_TITLE, _AFTER_CAPITALS = range(5)
 _IN_LOWER, _IN_TITLE, _SECOND, _SECOND_AFTER_CAPITALS, _IN_CAPITALS = range(5, 10)
-_CAPITAL_ODDS = np.array([LINE_CAPITALS, 0.8, 0.1, 0.3, 0.75, 0.001, 0.005, 0.05, 0.85, 0.97])
+_CAPITAL_ODDS = (0.8, 0.1, 0.3, 0.75, 0.001, 0.005, 0.05, 0.85, 0.97)  # from `_SENTENCE` on
 _LATER_DIGITS = np.array([0.19] + [0.09] * 9)
 
-_SEPARATORS = encode(" .,'-")
-_HYPHEN = int(encode("-")[0])
+# What is known of each label: its kind, its code point in lower case, how freely it may follow a
+# word or a sign whatever the packs say, and then its symbol in each pack's character model.
+_KIND, _CODE, _IS_FREE, _SYMBOLS = range(4)
+_SEPARATORS = " .,'-"  # what most often ends a word; they have rows after the labels'
+_SEPARATOR_COUNT = len(_SEPARATORS)
+_HYPHEN, _ZERO = ord("-"), ord("0")
 _BROKEN_WORD = math.log(0.05)
 # People punctuate more freely than the packs' texts, which hold few of "..." or '?"', for instance.
-_IS_PUNCTUATION = np.isin(np.arange(LABEL_COUNT), encode(".,'\"-:;?!()"))
+_PUNCTUATION = ".,'\"-:;?!()/_=+*&@#[]{}<>→•"
 _SIGN_AFTER_WORD, _SIGN_AFTER_SIGN = 0.003, 0.02
 _LEAST = 1e-5  # no character is less likely than this: notes hold things that prose never does
 _LONGEST_WORD = 40
@@ -55,6 +60,7 @@ class Mixture(NamedTuple):
     """A `LanguageModel` as compiled code takes it."""
 
     packs: tuple[Words, Words, Words, Words]
+    labels: Labels
     priors: Floats
     """One for each pack in use."""
     favoured: Automaton
@@ -63,7 +69,7 @@ class Mixture(NamedTuple):
     spelling_share: float
     """How much of a known word's probability comes from the character model."""
     unknown_factor: float
-    line_capitals: float
+    capital_odds: Floats
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,38 +87,58 @@ class LanguageModel:
     def favouring(self, words: Automaton, count: int) -> LanguageModel:
         return replace(self, favoured=words, favour=0.2 / (count + 3))
 
-    def compile(self) -> Mixture:
+    def compile(self, alphabet: Alphabet) -> Mixture:
         first, second, third, fourth, *_ = *(pack.data for pack in self.packs), *(_NO_PACK,) * 4
         priors = np.array(self.weights or [1.0] * len(self.packs), dtype=np.float64)
         return Mixture(
             (first, second, third, fourth),
+            _label_table(alphabet, tuple(pack.symbols for pack in self.packs)),
             priors / (priors.sum() or 1),
             self.favoured,
             self.favour,
             self.spelling_share,
             self.unknown_factor,
-            self.line_capitals,
+            np.array([self.line_capitals, *_CAPITAL_ODDS]),
         )
 
     def log_probability(self, line: str) -> float:
         """The natural log of the probability of a line and of the break after it."""
-        mixture = self.compile()
-        return score(mixture, start(mixture), encode(nearest_spelling(line)), True, np.empty(ROW))
+        line = as_written(line)
+        alphabet = Alphabet(_ASCII + "".join(sorted(set(line).difference(_ASCII))))
+        mixture = self.compile(alphabet)
+        return score(mixture, start(mixture, alphabet), alphabet.encode(line), True, np.empty(ROW))
 
 
+_ASCII = "".join(map(chr, range(32, 127)))
 _NO_PACK = np.zeros(1, dtype=np.uint32)
 _NO_PACK.flags.writeable = False
 
 
-def start(mixture: Mixture, context: str = "") -> Floats:
+@lru_cache(maxsize=256)
+def _label_table(alphabet: Alphabet, packs: tuple[str, ...]) -> Labels:
+    # A taught character is like a hyphen: it may stand alone or in a word.
+    characters = f"\0{alphabet.characters}{'-' * len(alphabet.taught)}{_SEPARATORS}"
+    rows = [
+        (
+            tokens.kind(c),
+            ord(uncased(c)),
+            c in _PUNCTUATION,
+            *(max(p.find(tokens.folded(c)), 0) for p in packs),
+        )
+        for c in characters
+    ]
+    return np.array(rows, dtype=np.int32)
+
+
+def start(mixture: Mixture, alphabet: Alphabet, context: str = "") -> Floats:
     """The row for a line that follows `context`, which ends in a space unless a word runs on."""
     row = np.zeros(ROW)
     row[_HASH], row[_CASING] = tokens.HASH_START, 1
     row[_PACKS_AT + _WEIGHT :: _PACK_FIELDS][: len(mixture.priors)] = mixture.priors
     row[_PACKS_AT + _SPELLING :: _PACK_FIELDS] = 1
-    spelled = nearest_spelling(context[-200:])
+    spelled = alphabet.nearest_spelling(context[-200:])
     gap = " " if spelled and context[-1].isspace() else ""
-    score(mixture, row, encode(f" {spelled}{gap}"), False, row)
+    score(mixture, row, alphabet.encode(f" {spelled}{gap}"), False, row)
     if row[_CASE] in (_AFTER_LOWER, _AFTER_TITLE):
         row[_CASE] = _LINE  # in notes, a new line often starts a new thought without a full stop
     row[_SETTLED] -= row[SCORE]
@@ -139,17 +165,15 @@ def end_line(mixture: Mixture, row: Floats, last: int, before_last: float) -> fl
     """The row's score if the line ends here, where a last hyphen may break a word."""
     if last != SPACE:
         step(mixture, row, whole(SPACE))
-    return max(row[SCORE], before_last + _BROKEN_WORD) if last == _HYPHEN else row[SCORE]
+    is_hyphen = mixture.labels[last, _CODE] == _HYPHEN
+    return max(row[SCORE], before_last + _BROKEN_WORD) if is_hyphen else row[SCORE]
 
 
 @compiled
 def step(mixture: Mixture, row: Floats, label: int) -> None:
     """Add one character to the row."""
     packs = len(mixture.priors)
-    if label >= LABEL_COUNT:  # a taught character: like a hyphen, it may stand alone or in a word
-        label = whole(_HYPHEN)
-    kind = KINDS[label]
-    if kind >= LOWER:
+    if mixture.labels[label, _KIND] >= LOWER:
         _add_to_word(mixture, row, label)
     else:
         _end_word(mixture, row, label)
@@ -165,11 +189,6 @@ def step(mixture: Mixture, row: Floats, label: int) -> None:
 
 
 @compiled
-def _capital_odds(mixture: Mixture, case: int) -> float:
-    return mixture.line_capitals if case == _LINE else _CAPITAL_ODDS[case]
-
-
-@compiled
 def _plain(row: Floats) -> float:
     """What favoured words are measured against where there is no pack."""
     return math.exp(-2.5 * min(row[_LENGTH], 6.0))
@@ -177,12 +196,13 @@ def _plain(row: Floats) -> float:
 
 @compiled
 def _add_to_word(mixture: Mixture, row: Floats, label: int) -> None:
-    kind, case, opening = KINDS[label], int(row[_CASE]), row[_LENGTH] == 0
+    kind, code = mixture.labels[label, _KIND], mixture.labels[label, _CODE]
+    case, opening = int(row[_CASE]), row[_LENGTH] == 0
     chance = 1.0
     if kind == DIGIT:
-        chance = _LATER_DIGITS[label - ZERO]
+        chance = _LATER_DIGITS[code - _ZERO]
     else:
-        chance = _capital_odds(mixture, case) if kind == UPPER else 1 - _capital_odds(mixture, case)
+        chance = mixture.capital_odds[case] if kind == UPPER else 1 - mixture.capital_odds[case]
         if case < _IN_LOWER:
             row[_CAPITAL] = (case + 1) * (1 if kind == UPPER else -1)
             second = _SECOND_AFTER_CAPITALS if case == _AFTER_CAPITALS else _SECOND
@@ -193,12 +213,13 @@ def _add_to_word(mixture: Mixture, row: Floats, label: int) -> None:
             row[_CASE] = _IN_CAPITALS if kind == UPPER else lower
 
     if opening and kind == DIGIT:
-        row[_CLASS] = tokens.AMOUNT if KINDS[int(row[_PREVIOUS])] == CURRENCY else tokens.NUMBER
+        is_amount = mixture.labels[int(row[_PREVIOUS]), _KIND] == CURRENCY
+        row[_CLASS] = tokens.AMOUNT if is_amount else tokens.NUMBER
     elif opening:
         row[_CLASS] = tokens.NAME if kind == UPPER else tokens.UNKNOWN
     elif kind != DIGIT and row[_CLASS] == tokens.NUMBER:
         row[_CLASS] = tokens.ORDINAL
-    row[_HASH] = (int(row[_HASH]) ^ tokens.UNCASED[label]) * tokens.HASH_FACTOR & tokens.HASH_MASK
+    row[_HASH] = (int(row[_HASH]) ^ code) * tokens.HASH_FACTOR & tokens.HASH_MASK
     row[_LENGTH] += 1
     if len(mixture.favoured.first) and row[_FAVOURED] >= 0:
         row[_FAVOURED] = advance(mixture.favoured, int(row[_FAVOURED]), label)
@@ -206,8 +227,8 @@ def _add_to_word(mixture: Mixture, row: Floats, label: int) -> None:
     for pack in range(len(mixture.priors)):
         data, at = mixture.packs[pack], _PACKS_AT + pack * _PACK_FIELDS
         if opening and kind == DIGIT:
-            chance = PROBABILITIES[data[layout.FIRST_DIGITS + label - ZERO]]
-        probability, state = _character(data, row[at + _CHARACTER_STATE], label)
+            chance = PROBABILITIES[data[layout.FIRST_DIGITS + code - _ZERO]]
+        probability, state = _character(mixture, pack, row, label)
         row[at + _CHARACTER_STATE] = state
         if row[_LENGTH] <= _LONGEST_WORD:
             row[at + _SPELLING] *= chance * probability
@@ -218,24 +239,25 @@ def _add_to_word(mixture: Mixture, row: Floats, label: int) -> None:
 @compiled
 def _end_word(mixture: Mixture, row: Floats, label: int) -> None:
     """Settle the word under way, if there is one, and the sign or space after it."""
-    packs, stop = len(mixture.priors), KINDS[label] == STOP
+    packs, stop = len(mixture.priors), mixture.labels[label, _KIND] == STOP
+    is_free, rows = mixture.labels[label, _IS_FREE], len(mixture.labels)
     listed = row[_FAVOURED] > 0 and mixture.favoured.remaining[int(row[_FAVOURED])] == 0
     favour = mixture.favour if listed else 0.0
     total = 0.0 if packs else 1 + favour / _plain(row)
     for pack in range(packs):
         data, at = mixture.packs[pack], _PACKS_AT + pack * _PACK_FIELDS
-        probability, state = _character(data, row[at + _CHARACTER_STATE], label)
+        probability, state = _character(mixture, pack, row, label)
         if row[_LENGTH]:
             ending, counted = 0.0, False
-            for separator in _SEPARATORS:
-                ending += _character(data, row[at + _CHARACTER_STATE], whole(separator))[0]
-                counted |= separator == label
+            for separator in range(rows - _SEPARATOR_COUNT, rows):
+                ending += _character(mixture, pack, row, separator)[0]
+                counted |= mixture.labels[separator, _CODE] == mixture.labels[label, _CODE]
             ending += 0.0 if counted else probability
             word = _word(mixture, data, row, at, row[at + _SPELLING] * ending)
-            probability = probability / ending + _SIGN_AFTER_WORD * _IS_PUNCTUATION[label]
+            probability = probability / ending + _SIGN_AFTER_WORD * is_free
             probability *= word + favour
         elif row[_PREVIOUS] != SPACE:
-            probability += _SIGN_AFTER_SIGN * _IS_PUNCTUATION[label]
+            probability += _SIGN_AFTER_SIGN * is_free
         if stop:
             row[at + _WORD_STATE] = follow(data, whole(data[layout.WORDS]), 0, tokens.START)[1]
         row[at + _CHARACTER_STATE], row[at + _SPELLING] = state, 1.0
@@ -258,16 +280,17 @@ def _end_word(mixture: Mixture, row: Floats, label: int) -> None:
 
 
 @compiled
-def _character(data: Words, state: float, label: int) -> tuple[float, int]:
-    table, symbol = whole(data[layout.CHARACTERS]), whole(FOLDED[label])
-    probability, after = follow(data, table, int(state), symbol)
+def _character(mixture: Mixture, pack: int, row: Floats, label: int) -> tuple[float, int]:
+    data, symbol = mixture.packs[pack], whole(mixture.labels[label, _SYMBOLS + pack])
+    state = int(row[_PACKS_AT + pack * _PACK_FIELDS + _CHARACTER_STATE])
+    probability, after = follow(data, whole(data[layout.CHARACTERS]), state, symbol)
     return probability + _LEAST, after
 
 
 @compiled
 def _word(mixture: Mixture, data: Words, row: Floats, at: int, spelling: float) -> float:
     """The probability of the finished word under one pack, whose word state moves on."""
-    first, last = whole(data[layout.HASHES]), whole(data[layout.CAPITALS])
+    first, last = whole(data[layout.HASHES]), whole(data[layout.ENTRIES])
     low, high = first, last
     while low < high:
         middle = (low + high) // 2
@@ -276,7 +299,8 @@ def _word(mixture: Mixture, data: Words, row: Floats, at: int, spelling: float) 
         else:
             high = middle
     known = low < last and data[low] == row[_HASH] and row[_CLASS] <= tokens.NAME
-    symbol = low - first + len(tokens.SPECIAL_WORDS) if known else whole(row[_CLASS])
+    entry = whole(data[low - first + last]) if known else 0
+    symbol = entry >> 8 if known else whole(row[_CLASS])
     if not known and data[layout.SHARES + symbol] == 255:
         symbol = whole(tokens.UNKNOWN)
     table = whole(data[layout.WORDS])
@@ -290,10 +314,9 @@ def _word(mixture: Mixture, data: Words, row: Floats, at: int, spelling: float) 
         suits = probability / PROBABILITIES[data[layout.SHARES + symbol]]
         suits *= mixture.unknown_factor if symbol <= tokens.NAME else 1.0
         return spelling * (share + (1 - share) * min(suits, 20.0))
-    index, case = low - first, int(abs(row[_CAPITAL])) - 1
-    capital = PROBABILITIES[whole(data[last + index // 4]) >> (8 * (index % 4)) & 255]
+    case, capital = int(abs(row[_CAPITAL])) - 1, PROBABILITIES[entry & 255]
     # The place calls for a capital, or else the word does.
-    forced = max(0.01, _capital_odds(mixture, case) - _CAPITAL_ODDS[_AFTER_LOWER])
+    forced = max(0.01, mixture.capital_odds[case] - mixture.capital_odds[_AFTER_LOWER])
     capital = min(forced + (1 - forced) * capital, 0.97)
     casing = row[_CASING] * (capital if row[_CAPITAL] > 0 else 1 - capital)
     return share * spelling + (1 - share) * probability * casing

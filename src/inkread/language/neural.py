@@ -64,6 +64,10 @@ class WordNetwork:
         return sums[[distinct.index(row) for row in rows]]
 
 
+def word_network_file(language: str) -> Path:
+    return SHIPPED_MODELS / f"{language}.onnx"
+
+
 @cache
-def english() -> WordNetwork:
-    return WordNetwork(SHIPPED_MODELS / "en.onnx")
+def shipped_network(language: str) -> WordNetwork:
+    return WordNetwork(word_network_file(language))

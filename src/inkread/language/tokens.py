@@ -7,9 +7,7 @@ models of their own, so "NOTES" and "1987" cost no more table space than "notes"
 import re
 import unicodedata
 
-import numpy as np
-
-from inkread.alphabet import ALPHABET, encode
+from inkread.alphabet import uncased
 
 START, END, UNKNOWN, NAME, NUMBER, AMOUNT, ORDINAL = range(7)
 SPECIAL_WORDS = ("<s>", "</s>", "<unk>", "<name>", "<number>", "<amount>", "<ordinal>")
@@ -20,20 +18,27 @@ OTHER, STOP, CURRENCY, LOWER, UPPER, DIGIT = range(6)
 HASH_START, HASH_FACTOR, HASH_MASK = 0x811C9DC5, 0x01000193, 0xFFFFFFFF  # FNV-1a
 
 
-def _kind(character: str) -> int:
+_DIGITS_AS_ZERO = str.maketrans("123456789", "0" * 9)
+
+
+def kind(character: str) -> int:
     if character in ".!?":
         return STOP
-    kinds = {"Ll": LOWER, "Lu": UPPER, "Nd": DIGIT, "Sc": CURRENCY}
+    if character in "0123456789":
+        return DIGIT
+    kinds = {"Ll": LOWER, "Lo": LOWER, "Lu": UPPER, "Sc": CURRENCY}
     return kinds.get(unicodedata.category(character), OTHER)
 
 
-KINDS = np.array([OTHER, *map(_kind, ALPHABET)], dtype=np.int32)
-"""The kind of each label."""
-UNCASED = np.concatenate([[0], encode(ALPHABET.lower())]).astype(np.int32)
-"""Each label in lower case."""
-ZERO = int(encode("0")[0])
-FOLDED = np.where(KINDS == DIGIT, ZERO, UNCASED).astype(np.int32)
-"""Each label as the character model sees it."""
+def folded(text: str) -> str:
+    """As the character model sees it."""
+    return uncased(text).translate(_DIGITS_AS_ZERO)
+
+
+def symbols(*texts: str) -> str:
+    """The characters of a model for the folded texts. The first stands for all that it lacks."""
+    return "".join(sorted(set("\0").union(*texts)))
+
 
 WORD = re.compile(r"[^\W_]+")
 _TOKEN = re.compile(r"[$£€]?\d[^\W_]*|[^\W_]+|[.!?]")
@@ -62,6 +67,6 @@ def word_class(word: str) -> int:
 def word_hash(word: str) -> int:
     """The number under which a pack files a lower-case word."""
     value = HASH_START
-    for label in encode(word).tolist():
-        value = (value ^ label) * HASH_FACTOR & HASH_MASK
+    for character in word:
+        value = (value ^ ord(character)) * HASH_FACTOR & HASH_MASK
     return value

@@ -1,91 +1,67 @@
-"""Grow strokes into phrases: nearest neighbours first, as long as their middles stay in line."""
+"""Group a graph's nodes by the log odds that the two ends of each link belong together."""
 
 import numpy as np
 
 from inkread.compiled import compiled
 from inkread.ink import Floats, Indices
-from inkread.layout.shapes import Shapes
 
-_NEIGHBOURS = 6
-_WIDEST_GAP = 5.5  # in spreads
-_LEFT, _TOP, _RIGHT, _BOTTOM, _WEIGHT, _Y, _SPREAD = range(7)
+_PASSES = 2
 
 
-def cluster(shapes: Shapes, strokes: Indices) -> list[Indices]:
-    """The given strokes in groups, each of which is a phrase or less."""
-    strokes = strokes[shapes.boxes[strokes, 1].argsort()]
-    columns = (shapes.boxes, shapes.length, shapes.middle[:, 1], shapes.spread)
-    table, count = np.column_stack(columns)[strokes], len(strokes)
-    usual = shapes.usual_spread()
-    costs, others = np.full((count, _NEIGHBOURS), np.inf), np.zeros((count, _NEIGHBOURS), np.int64)
-    _find_neighbours(table, usual, costs, others)
+def cluster(neighbours: Indices, odds: Floats, certain: float = 0.0) -> Indices:
+    """Each node's group, numbered in the order of the groups' first nodes.
 
-    edges = costs.argsort(axis=None)[: np.isfinite(costs).sum()]
-    group, ring = np.arange(count), np.arange(count)
-    _merge(table, usual, edges // _NEIGHBOURS, others.ravel()[edges], group, ring)
+    Links are taken likeliest first, down to odds of `certain`. Each merges two groups if the odds
+    of all links between them sum to more than nothing, so that one wrong link does no harm.
+    """
+    count = len(neighbours)
+    sources, targets = np.arange(count).repeat(neighbours.shape[1]), neighbours.ravel()
+    pairs, which = np.unique(
+        np.concatenate([sources * count + targets, targets * count + sources]), return_inverse=True
+    )
+    odds = np.bincount(which, np.tile(odds.ravel(), 2)) / np.bincount(which)
+    sources, targets = np.divmod(pairs, count)
+    likely = np.flatnonzero((odds > certain) & (sources < targets))
+    likely = np.tile(likely[(-odds[likely]).argsort()], _PASSES)
+    group, ring, sizes = np.arange(count), np.arange(count), np.ones(count, dtype=np.int64)
+    first = np.searchsorted(sources, np.arange(count + 1))
+    _merge(likely, sources, targets, odds, first, group, ring, sizes)
+    _, earliest, group = np.unique(group, return_index=True, return_inverse=True)
+    return earliest.argsort().argsort()[group]
+
+
+def members(group: Indices) -> list[Indices]:
+    """The nodes of each group that has any."""
     order = group.argsort(kind="stable")
-    return np.split(strokes[order], np.flatnonzero(np.diff(group[order])) + 1)
-
-
-@compiled
-def _find_neighbours(table: Floats, usual: float, costs: Floats, others: Indices) -> None:
-    """Each stroke's cheapest links. The strokes are sorted by their tops."""
-    for a in range(len(table)):
-        for b in range(a + 1, len(table)):
-            if table[b, _TOP] > table[a, _BOTTOM] + 0.5 * usual:
-                break
-            gap = max(table[a, _LEFT] - table[b, _RIGHT], table[b, _LEFT] - table[a, _RIGHT], 0.0)
-            size = (table[a, _SPREAD] + table[b, _SPREAD] + usual) / 3
-            if gap > _WIDEST_GAP * size:
-                continue
-            cost = (gap + 3 * abs(table[a, _Y] - table[b, _Y])) / size
-            for one, other in ((a, b), (b, a)):
-                worst = 0
-                for slot in range(1, _NEIGHBOURS):
-                    worst = slot if costs[one, slot] > costs[one, worst] else worst
-                if cost < costs[one, worst]:
-                    costs[one, worst], others[one, worst] = cost, other
+    return np.split(order, np.flatnonzero(np.diff(group[order])) + 1) if len(group) else []
 
 
 @compiled
 def _merge(
-    table: Floats, usual: float, firsts: Indices, seconds: Indices, group: Indices, ring: Indices
+    links: Indices,
+    sources: Indices,
+    targets: Indices,
+    odds: Floats,
+    first: Indices,
+    group: Indices,
+    ring: Indices,
+    sizes: Indices,
 ) -> None:
-    """`group` names each stroke's group, and `ring` leads from each stroke round its group."""
-    for edge in range(len(firsts)):
-        a, b = firsts[edge], seconds[edge]
+    """A node's links begin at `first`, and `ring` leads from each node round its group."""
+    for link in links:
+        a, b = sources[link], targets[link]
         if group[a] == group[b]:
             continue
-        x = (max(table[a, _LEFT], table[b, _LEFT]) + min(table[a, _RIGHT], table[b, _RIGHT])) / 2
-        reach = 3 * (table[a, _SPREAD] + table[b, _SPREAD] + usual)
-        y_a, spread_a, mass_a = _band(table, ring, a, x, reach)
-        y_b, spread_b, mass_b = _band(table, ring, b, x, reach)
-        # A lone small stroke may be part of a letter; a run of small writing is another line.
-        small_mass = mass_a / spread_a if spread_a < spread_b else mass_b / spread_b
-        unequal = max(spread_a, spread_b) > (2.8 if small_mass > 25 else 5.0) * min(
-            spread_a, spread_b
-        )
-        if unequal or abs(y_a - y_b) > 1.05 * (spread_a + spread_b):
-            continue
-        member = b
-        while group[member] != group[a]:
-            group[member], member = group[a], ring[member]
-        ring[a], ring[b] = ring[b], ring[a]
-
-
-@compiled
-def _band(
-    table: Floats, ring: Indices, start: int, x: float, reach: float
-) -> tuple[float, float, float]:
-    """The mean and spread of y in a group's ink near `x`, and how much ink that is."""
-    mass = moment = square = 0.0
-    member, origin = start, table[start, _Y]
-    while True:
-        away = max(table[member, _LEFT] - x, x - table[member, _RIGHT], 0.0) / reach
-        weight, y = table[member, _WEIGHT] / (1 + away**4), table[member, _Y] - origin
-        mass += weight
-        moment += weight * y
-        square += weight * (y * y + table[member, _SPREAD] ** 2)
-        member = ring[member]
-        if member == start:
-            return origin + moment / mass, (square / mass - (moment / mass) ** 2) ** 0.5, mass
+        if sizes[group[a]] < sizes[group[b]]:
+            a, b = b, a
+        total, member = 0.0, b
+        for _ in range(sizes[group[b]]):
+            for own in range(first[member], first[member + 1]):
+                total += odds[own] if group[targets[own]] == group[a] else 0.0
+            member = ring[member]
+        if total > 0:
+            moved = sizes[group[b]]
+            sizes[group[a]] += moved
+            for _ in range(moved):
+                group[member], member = group[a], ring[member]
+            ring[a], ring[b] = ring[b], ring[a]

@@ -1,4 +1,4 @@
-"""Which strokes of a sheet were made with a pen and can still be seen."""
+"""Which strokes of a sheet were made with a pen or a shape tool, and can still be seen."""
 
 import numpy as np
 
@@ -24,7 +24,7 @@ def visible_strokes(sheet: Sheet) -> Indices:
             covered = _covered(ink[stroke], ink[eraser], reach, area=area)
             hidden[ink.starts[stroke] : ink.starts[stroke + 1]][covered] = 1
     lost = np.add.reduceat(hidden, ink.starts[:-1]) / ink.counts
-    return np.flatnonzero((tools == Tool.PEN) & (lost < _ERASED))
+    return np.flatnonzero(np.isin(tools, (Tool.PEN, Tool.SHAPE)) & (lost < _ERASED))
 
 
 def _covered(points: Floats, path: Floats, reach: float, *, area: bool) -> np.ndarray:

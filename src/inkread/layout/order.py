@@ -10,12 +10,17 @@ from inkread.ink import Floats, Indices
 
 LEFT, TOP, RIGHT, BOTTOM = range(4)
 
+_ROW_SLACK = 0.5  # the bodies of lines that are abreast may miss each other by so many heights
 
-def paragraphs(boxes: Floats) -> list[list[int]]:
-    """The lines' indices, grouped and in order. A box should hug the body of its line."""
+
+def paragraphs(boxes: Floats, height: float = 0.0) -> list[list[int]]:
+    """The lines' indices, grouped and in order. A box should hug the body of its line.
+
+    `height` is that of the usual body, for when some of the boxes are whole tables or drawings.
+    """
     if not len(boxes):
         return []
-    height = float(np.median(boxes[:, BOTTOM] - boxes[:, TOP]))
+    height = height or float(np.median(boxes[:, BOTTOM] - boxes[:, TOP]))
     order = _in_order(boxes, np.arange(len(boxes)), height)
     middles = boxes[:, [TOP, BOTTOM]].mean(axis=1)
     steps = np.diff(middles[order])
@@ -49,9 +54,12 @@ def _in_order(boxes: Floats, lines: Indices, height: float) -> list[int]:
     for band in bands:
         for left, right in _splits(boxes, band, height):
             sides = boxes[left], boxes[right]
-            abreast = max(side[:, TOP].min() for side in sides) < min(
-                side[:, BOTTOM].max() for side in sides
+            # Lines that share no row are indented, and no columns.
+            first, second = sides[0][:, None], sides[1]
+            shared = np.minimum(first[..., BOTTOM], second[:, BOTTOM]) - np.maximum(
+                first[..., TOP], second[:, TOP]
             )
+            abreast = (shared > -_ROW_SLACK * height).any()
             # One line beside several is more likely the rest of a row than a column.
             if abreast and (
                 min(len(left), len(right)) > 1
@@ -60,10 +68,14 @@ def _in_order(boxes: Floats, lines: Indices, height: float) -> list[int]:
                 order += _in_order(boxes, left, height) + _in_order(boxes, right, height)
                 break
         else:
-            order += [
-                int(line) for row in _rows(boxes, band) for line in row[boxes[row, LEFT].argsort()]
-            ]
+            order += band[in_rows(boxes[band])].tolist()
     return order
+
+
+def in_rows(boxes: Floats) -> list[int]:
+    """Row by row, each from left to right."""
+    rows = _rows(boxes, np.arange(len(boxes)))
+    return [int(line) for row in rows for line in row[boxes[row, LEFT].argsort()]]
 
 
 def _rows(boxes: Floats, lines: Indices) -> list[Indices]:

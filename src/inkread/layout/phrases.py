@@ -1,4 +1,4 @@
-"""Join phrases that stand on one baseline into lines, but not across a gutter between columns."""
+"""Join phrases that stand on one baseline into lines, but not across a gutter or a rule."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from inkread.ink import Floats, Indices
 
-_NARROWEST_GUTTER = 6.5  # in spreads
+_NARROWEST_GUTTER, _WIDEST_GAP = 6.5, 32  # in spreads
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,18 +24,15 @@ class Phrases:
     """About half an x-height."""
 
 
-def join_phrases(phrases: Phrases, written_next: set[tuple[int, int]]) -> list[list[int]]:
-    """The phrases of each line, left to right.
-
-    `written_next` has the pairs of which the second was written straight after the first.
-    """
+def join_phrases(phrases: Phrases, rules: Floats) -> list[list[int]]:
+    """The phrases of each line, left to right. `rules` are upright lines that part them."""
     links = sorted(link for phrase in range(len(phrases.left)) for link in _links(phrases, phrase))
     following: dict[int, int] = {}
     followers: set[int] = set()
     for _, first, second in links:
         if first in following or second in followers:
             continue
-        if _belong_together(phrases, first, second, (first, second) in written_next):
+        if _belong_together(phrases, first, second, rules):
             following[first] = second
             followers.add(second)
     lines = [[phrase] for phrase in range(len(phrases.left)) if phrase not in followers]
@@ -65,13 +62,16 @@ def _links(phrases: Phrases, first: int) -> list[tuple[float, int, int]]:
     return [(float(cost[second]), first, second)] if fits.any() else []
 
 
-def _belong_together(phrases: Phrases, first: int, second: int, in_sequence: bool) -> bool:
+def _belong_together(phrases: Phrases, first: int, second: int, rules: Floats) -> bool:
     size = phrases.spread[[first, second]].max()
     start, stop = phrases.right[first], phrases.left[second]
     gap = (stop - start) / size
+    x, y = (rules[:, 0] + rules[:, 2]) / 2, phrases.right_y[first]
+    if ((start - size < x) & (x < stop + size) & (rules[:, 1] < y) & (y < rules[:, 3])).any():
+        return False
     if gap < _NARROWEST_GUTTER:
         return True
-    if gap > (70 if in_sequence else 32):
+    if gap > _WIDEST_GAP:
         return False
 
     strip, beside = _gutter(phrases, first, start, stop, size)
@@ -80,11 +80,7 @@ def _belong_together(phrases: Phrases, first: int, second: int, in_sequence: boo
     ]
     after = beside[(phrases.left[beside] > strip[0]) & (phrases.left[beside] < stop + 6 * size)]
     width = (strip[1] - strip[0]) / size
-    if min(len(before), len(after)) < (1 if width > 14 else 2):
-        return True
-    # Short entries that were written across a gutter are a table, which is read by rows.
-    widths = (phrases.right - phrases.left)[np.concatenate([before, after])] / size
-    return in_sequence and bool(width < 11 or np.median(widths) < 22)
+    return min(len(before), len(after)) < (1 if width > 14 else 2)
 
 
 def _gutter(

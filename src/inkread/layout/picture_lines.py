@@ -12,6 +12,7 @@ from inkread.ink import Floats, rotation
 from inkread.layout.detector import band_thickness
 from inkread.layout.paper import blank_the_desk, find_paper, flattening
 from inkread.layout.phrases import Phrases, join_phrases
+from inkread.layout.picture_marks import Marks
 from inkread.layout.strips import Course, cut_strip
 from inkread.sheet import Grey
 
@@ -19,6 +20,7 @@ Detect = Callable[[np.ndarray], np.ndarray]
 
 _MOST_PIXELS = 7_000_000
 _LONGEST_SIDE = 30_000
+_CROSSED = 0.5  # the share of the lines beside a rule whose bands may run into it
 _SKEW_FOLLOWED = np.radians(7)  # lines that slope less are cut out as they run
 
 
@@ -103,18 +105,26 @@ class PictureLine:
     """From the columns and rows of `picture` to the given picture."""
 
 
-def find_lines(view: Upright, longest: int | None = None) -> list[PictureLine]:
-    """All the lines, or only so many of the longest."""
-    labels, phrases = _phrases(view.bands, view.scale)
+def find_lines(view: Upright, marks: Marks) -> list[PictureLine]:
+    """The longest come first. No line crosses a rule between two columns."""
+    rules = _between_writing(marks.upright_rules, view)
+    bands = view.bands.copy()
+    for left, top, right, bottom in _in_mask(rules, view):
+        bands[top:bottom, (left + right) // 2] = 0
+    labels, phrases = _phrases(bands, view.scale)
     if not phrases:
         return []
     ends = np.array([(c.x[0], c.x[-1], c.y[0], c.y[-1], 0.5 * c.thickness) for c in phrases])
-    groups = join_phrases(Phrases(*ends.T), set())
+    # The rules of a table stray into its cells as the ink of other lines does.
+    for left, top, right, bottom in _in_mask(marks.level_rules, view) if len(rules) else ():
+        area = labels[top : bottom + 1, left:right]
+        area[area == 0] = len(phrases) + 1
+    groups = join_phrases(Phrases(*ends.T), rules)
     groups.sort(key=lambda group: ends[group[0], 0] - ends[group[-1], 1])
 
     def line(group: list[int]) -> PictureLine:
-        course = _extended([phrases[at] for at in group], view.picture.shape[1])
-        other = np.ones(len(phrases) + 1, dtype=np.uint8)
+        course = _extended([phrases[at] for at in group], view.picture.shape[1], rules)
+        other = np.ones(len(phrases) + 2, dtype=np.uint8)
         other[[0, *(at + 1 for at in group)]] = 0
         picture, corner = cut_strip(view.picture, course, other.take(labels))
         middle, half = course.y.mean(), course.thickness / 2
@@ -123,7 +133,21 @@ def find_lines(view: Upright, longest: int | None = None) -> list[PictureLine]:
             picture, body, lambda points: view.restore(course.to_picture(points + corner))
         )
 
-    return [line(group) for group in groups[:longest]]
+    return [line(group) for group in groups]
+
+
+def _in_mask(boxes: Floats, view: Upright) -> list[list[int]]:
+    return (boxes / np.tile(view.scale, 2)).round().astype(int).tolist()
+
+
+def _between_writing(rules: Floats, view: Upright) -> Floats:
+    """Those that part columns. People write across a printed margin, and it parts nothing."""
+    parting = []
+    for left, top, right, bottom in _in_mask(rules, view):
+        rows, x = view.bands[top:bottom], min((left + right) // 2, view.bands.shape[1] - 1)
+        sides = min(rows[:, :x].any(axis=1).sum(), rows[:, x:].any(axis=1).sum())
+        parting.append(rows[:, x].sum() <= _CROSSED * sides)
+    return rules[np.array(parting, dtype=bool)]
 
 
 def _direction(bands: np.ndarray, scale: Floats) -> float:
@@ -177,13 +201,18 @@ def _blots(
             yield np.array([left, top]), blot
 
 
-def _extended(phrases: list[Course], width: int) -> Course:
+def _extended(phrases: list[Course], width: int, rules: Floats) -> Course:
     """One course through a line's phrases, on past their ends: a band is shorter than its line."""
     x, y = np.concatenate([p.x for p in phrases]), np.concatenate([p.y for p in phrases])
     thickness = float(
         np.average([p.thickness for p in phrases], weights=[np.ptp(p.x) ** 2 for p in phrases])
     )
     order = x.argsort()
-    ends = (max(x.min() - 2 * thickness, 0), min(x.max() + 2 * thickness, width))
+    rules = rules[(rules[:, 1] < y.mean()) & (y.mean() < rules[:, 3])]
+    before, after = rules[rules[:, 0] < x.min(), 2], rules[rules[:, 2] > x.max(), 0]
+    ends = (
+        max(x.min() - 2 * thickness, 0, *before.clip(max=x.min())),
+        min(x.max() + 2 * thickness, width, *after.clip(min=x.max())),
+    )
     knots = np.linspace(*ends, 48)
     return Course(knots, np.interp(knots, x[order], y[order]), thickness)

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from inkread.alphabet import BLANK, LABEL_COUNT, Labels, encode
+from inkread.alphabet import BLANK, Alphabet, Labels
 from inkread.ink import Indices, Singles
 from inkread.language.building import Recipe, build
 from inkread.language.model import LINE_CAPITALS
@@ -23,7 +23,6 @@ from inkread.personal.lessons import (
     FLOOR,
     LOG_SCALE,
     READERS,
-    foreign_characters,
     something_written,
 )
 from inkread.readers.network import Scores
@@ -52,15 +51,15 @@ class _Memory:
     corrections: Singles
 
     @classmethod
-    def fit(cls, frames: np.ndarray, taught: str, confirmed: Labels, say: float) -> _Memory:
+    def fit(cls, frames: np.ndarray, alphabet: Alphabet, confirmed: Labels, say: float) -> _Memory:
         frames = frames[_most_telling(frames)]
         features = frames["features"].astype(np.float32) / np.float32(FEATURE_SCALE)
         centre = features.sum(axis=0) / np.float32(len(features) + 20)
         keys = _unit(features - centre)
         spelled = "".join(map(chr, frames["character"].clip(1).tolist())).replace("\1", " ")
-        targets = np.where(frames["character"] > 0, encode(spelled, taught), BLANK)
+        targets = np.where(frames["character"] > 0, alphabet.encode(spelled), BLANK)
         logs = frames["logs"].astype(np.float32) / np.float32(LOG_SCALE)
-        logs = np.pad(logs, ((0, 0), (0, len(taught))), constant_values=np.log(FLOOR))
+        logs = np.pad(logs, ((0, 0), (0, len(alphabet.taught))), constant_values=np.log(FLOOR))
         labels = np.union1d(targets, np.flatnonzero(logs.max(axis=0) > -3))
 
         kernel, wanted = _kernel(keys, keys), (targets[:, None] == labels).astype(np.float32)
@@ -73,7 +72,9 @@ class _Memory:
                 stiffness = kernel @ (2 * now * (1 - now) + 0.2 * np.abs(wanted - now)) + 0.25
             corrections += (pull * (wanted - now) - corrections) / (1 + pull * stiffness)
         used = np.abs(corrections).max(axis=1) > 0.02
-        corrections[:, labels < LABEL_COUNT] *= say  # taught characters have no other voice
+        corrections[:, labels <= len(alphabet.characters)] *= (
+            say  # taught characters have no other voice
+        )
         return cls(centre, keys[used], labels, corrections[used])
 
     def adapt(self, probabilities: Singles, features: Singles) -> Singles:
@@ -84,26 +85,30 @@ class _Memory:
 
 
 class Adaptation:
-    def __init__(self, texts: Sequence[str], lessons: Sequence[np.ndarray]) -> None:
+    def __init__(
+        self, texts: Sequence[str], lessons: Sequence[np.ndarray], alphabet: Alphabet
+    ) -> None:
         """From all confirmed texts and the frames of some samples, both oldest first."""
-        self.taught = foreign_characters(texts)
+        self.alphabet = alphabet.extended("".join(texts))
+        """The readers', with the characters that only the user has taught."""
+        taught = self.alphabet.taught
         frames = np.concatenate(lessons)
         sample = np.repeat(np.arange(len(lessons)), [len(lesson) for lesson in lessons])
         strange = np.unique(
             np.column_stack([frames["character"], sample])[_is_strange(frames)], axis=0
         )
         characters, samples = np.unique(strange[:, 0], return_counts=True)
-        self._strange = encode(
-            "".join(map(chr, characters[samples > 1].tolist())) + self.taught, self.taught
+        self._strange = self.alphabet.encode(
+            "".join(map(chr, characters[samples > 1].tolist())) + taught
         )
         say = float(np.clip(np.sqrt(_FEW_CHARACTERS / sum(map(len, texts))), _LEAST_SAY, 1))
         self._memories = {
-            reader: _Memory.fit(own, self.taught, self._strange, say)
+            reader: _Memory.fit(own, self.alphabet, self._strange, say)
             for number, reader in enumerate(READERS)
             if len(own := frames[frames["reader"] == number])
         }
         recent = "\n".join(texts)[-_MOST_CHARACTERS:]
-        plain = recent.translate(dict.fromkeys(map(ord, self.taught), " "))
+        plain = recent.translate(dict.fromkeys(map(ord, taught), " "))
         self.pack = Pack.of(build(plain.split("\n"), _OWN_WORDS)) if WORD.search(plain) else None
         """The user's own words and n-grams."""
         openings = [text[0].isupper() for text in texts if text[0].isalpha()]
@@ -111,19 +116,14 @@ class Adaptation:
         """How often the user starts a line with a capital."""
 
     def adapt(self, scores: Scores) -> Scores:
-        probabilities = (
-            np.pad(scores.probabilities, ((0, 0), (0, len(self.taught))))
-            if self.taught
-            else scores.probabilities
-        )
+        scores = scores.widened(self.alphabet)
+        probabilities = scores.probabilities
         if scores.reader in self._memories and scores.features is not None:
             adapted = self._memories[scores.reader].adapt(probabilities, scores.features)
             return replace(scores, probabilities=adapted, unadapted=probabilities)
         if len(self._strange):  # a reader that cannot learn must not veto what the others have
             probabilities = probabilities.copy()
-            probabilities[:, self._strange] += 0.02 * something_written(
-                probabilities[:, :LABEL_COUNT]
-            )
+            probabilities[:, self._strange] += 0.02 * something_written(probabilities)
         return replace(scores, probabilities=probabilities)
 
 

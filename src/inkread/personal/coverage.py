@@ -15,8 +15,8 @@ from inkread.decoding.segments import owners, part_of
 from inkread.ink import Ink
 from inkread.personal.lessons import place_text
 from inkread.personal.store import Entry, Store
+from inkread.readers.ensemble import Reader
 from inkread.readers.levelling import level
-from inkread.readers.pen import PenReader
 from inkread.symbols.prototypes import describe, forms
 
 _SAME_FORM = 0.7
@@ -39,7 +39,7 @@ class Coverage:
     """For each character, commonest first."""
 
     @classmethod
-    def of(cls, reader: PenReader, samples: Iterable[tuple[int, Ink, str]]) -> Coverage:
+    def of(cls, reader: Reader, samples: Iterable[tuple[int, Ink, str]]) -> Coverage:
         """From numbered, levelled lines and their texts."""
         examples = defaultdict(list)
         for number, line, text in samples:
@@ -62,7 +62,7 @@ class Coverage:
         return cls(found)
 
     @classmethod
-    def of_profile(cls, reader: PenReader, store: Store) -> Coverage:
+    def of_profile(cls, reader: Reader, store: Store) -> Coverage:
         texts = {
             entry.id: entry.text
             for entry in store.entries(current=True)[-_MOST_SAMPLES:]
@@ -78,7 +78,7 @@ class Coverage:
         )
 
     @classmethod
-    def of_corpus(cls, reader: PenReader, path: Path) -> Coverage:
+    def of_corpus(cls, reader: Reader, path: Path) -> Coverage:
         from inkread.formats.corpus import read_corpus
 
         samples = [

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from inkread.alphabet import BLANK, LABEL_COUNT, SPACE, can_spell, decode, encode
+from inkread.alphabet import BLANK, SPACE
 from inkread.decoding.ctc import align, best_path
 from inkread.errors import InkreadError
 from inkread.ink import Indices, Ink, Singles
+from inkread.readers.ensemble import Ensemble
 from inkread.readers.levelling import varied
 from inkread.readers.network import Scores
-from inkread.readers.team import Team
 from inkread.sheet import Grey
 
 FLOOR = 1e-5
@@ -32,22 +31,17 @@ class Lesson(NamedTuple):
     surprise: float = 0.0
 
 
-def frame_type(features: int) -> np.dtype:
+def frame_type(labels: int, features: int) -> np.dtype:
     return np.dtype(
         [
             ("reader", "u1"),
             ("character", "<u4"),
             ("loss", "<f2"),
             ("strangeness", "<f2"),  # the loss if either case would do
-            ("logs", "u1", LABEL_COUNT),
+            ("logs", "u1", labels),
             ("features", "i1", features),
         ]
     )
-
-
-def foreign_characters(texts: Iterable[str]) -> str:
-    """Those that the alphabet lacks, in a fixed order."""
-    return "".join(sorted(c for c in set("".join(texts)) if not can_spell(c)))
 
 
 def something_written(probabilities: Singles) -> Singles:
@@ -56,38 +50,39 @@ def something_written(probabilities: Singles) -> Singles:
 
 def place_text(scores: Scores, text: str) -> Indices:
     """The first and last frame of each character, even of one that the reader does not know."""
-    foreign, written = foreign_characters([text]), something_written(scores.probabilities)
-    probabilities = np.hstack([scores.probabilities, written.repeat(len(foreign), axis=1)])
+    alphabet, written = scores.alphabet.extended(text), something_written(scores.probabilities)
+    foreign = written.repeat(len(alphabet) - len(scores.alphabet), axis=1)
+    probabilities = np.hstack([scores.probabilities, foreign])
     probabilities[:, SPACE + 1 :] += 0.003 * written
-    return align(probabilities, encode(text, foreign))
+    return align(probabilities, alphabet.encode(text))
 
 
-def study(team: Team, writing: Ink | Grey, text: str, *, check: bool = False) -> Lesson:
+def study(readers: Ensemble, writing: Ink | Grey, text: str, *, check: bool = False) -> Lesson:
     """With `check`, a text that cannot belong to the writing is refused."""
-    opinions = team.own_opinions(writing)
+    opinions = list(readers.own_opinions(writing))
     parts = [_frames(scores, text) for scores in opinions]
-    misread = decode(best_path(opinions[0].probabilities)).strip()
+    misread = readers.alphabet.decode(best_path(opinions[0].probabilities)).strip()
     if check:
         _refuse_if_unfit(text, misread, opinions)
     surprise = float(parts[0]["loss"].max(initial=0))
     if surprise > _STRANGE and isinstance(writing, Ink):
         # One look at a new form is little to go by, so it is also seen slanted and stretched.
-        looks = [_frames(s, text) for line in varied(writing) for s in team.own_opinions(line)]
+        looks = [_frames(s, text) for line in varied(writing) for s in readers.own_opinions(line)]
         parts += [frames[frames["loss"] > 1] for frames in looks]
     return Lesson(np.concatenate(parts), misread, surprise)
 
 
 def _frames(scores: Scores, text: str) -> np.ndarray:
     assert scores.features is not None
-    probabilities = scores.probabilities
-    frames = np.zeros(len(probabilities), frame_type(scores.features.shape[1]))
+    probabilities, alphabet = scores.probabilities, scores.alphabet
+    frames = np.zeros(len(probabilities), frame_type(len(alphabet), scores.features.shape[1]))
     right, either = probabilities[:, BLANK].copy(), np.ones(len(probabilities))
     for character, (first, last) in zip(text, place_text(scores, text).tolist(), strict=True):
         own = probabilities[first : last + 1]
-        if not can_spell(character):
+        if not alphabet.can_spell(character):
             right[first : last + 1] = either[first : last + 1] = 0
         elif character.isalnum() or character == " " or own[:, BLANK].min() < 0.8:
-            label, other = encode(character + character.swapcase()[0])
+            label, other = alphabet.encode(character + alphabet.other_case(character))
             right[first : last + 1], either[first : last + 1] = (
                 own[:, label],
                 own[:, label] + own[:, other],
@@ -103,7 +98,7 @@ def _frames(scores: Scores, text: str) -> np.ndarray:
 
 
 def _refuse_if_unfit(text: str, misread: str, opinions: list[Scores]) -> None:
-    problem = None
+    problem, alphabet = None, opinions[0].alphabet
     written, seen = len(text.replace(" ", "")), len(misread.replace(" ", ""))
     if (
         len(text) > 0.8 * max(len(scores.probabilities) for scores in opinions)
@@ -114,7 +109,9 @@ def _refuse_if_unfit(text: str, misread: str, opinions: list[Scores]) -> None:
         problem = "it is too short for the writing"
     else:
         known = [
-            at for at, character in enumerate(text) if character != " " and can_spell(character)
+            at
+            for at, character in enumerate(text)
+            if character != " " and alphabet.can_spell(character)
         ]
         fitting = max(sum(_fits(scores, text)[at] for at in known) for scores in opinions)
         # A few characters may be in a form of the user's own, which is what there is to learn.
@@ -127,11 +124,12 @@ def _refuse_if_unfit(text: str, misread: str, opinions: list[Scores]) -> None:
 
 
 def _fits(scores: Scores, text: str) -> list[bool]:
+    alphabet = scores.alphabet
     return [
-        can_spell(character)
+        alphabet.can_spell(c)
         and scores.probabilities[
-            first : last + 1, encode(character + character.swapcase()[0])
+            first : last + 1, alphabet.encode(c + alphabet.other_case(c))
         ].max()
         > 0.02
-        for character, (first, last) in zip(text, place_text(scores, text).tolist(), strict=True)
+        for c, (first, last) in zip(text, place_text(scores, text).tolist(), strict=True)
     ]

@@ -18,15 +18,15 @@ from inkread.ink import Ink
 from inkread.personal.adaptation import Adaptation
 from inkread.personal.lessons import frame_type, study
 from inkread.personal.store import Store
-from inkread.readers.team import Team
+from inkread.readers.ensemble import Ensemble
 from inkread.sheet import Grey
 
 LONGEST_TEXT = 500
 
 
 class Profile:
-    def __init__(self, store: Store, team: Team) -> None:
-        self.store, self._team = store, team
+    def __init__(self, store: Store, readers: Ensemble) -> None:
+        self.store, self._readers = store, readers
         self._lock = threading.RLock()
         self._lessons: dict[tuple[int, str], np.ndarray] = {}
         self._adaptation: Adaptation | None = None
@@ -37,7 +37,7 @@ class Profile:
         """Store levelled lines with their texts, all or none, and return their ids."""
         texts = [_checked(text) for _, text in samples]
         lessons = [
-            study(self._team, writing, text, check=True)
+            study(self._readers, writing, text, check=True)
             for (writing, _), text in zip(samples, texts, strict=True)
         ]
         with self._lock:
@@ -85,12 +85,12 @@ class Profile:
         writings = self.store.writings(missing) if missing else {}
         self._remember(
             {
-                (n, missing[n]): study(self._team, writing, missing[n]).frames
+                (n, missing[n]): study(self._readers, writing, missing[n]).frames
                 for n, writing in writings.items()
             }
         )
         frames = [self._lessons[key] for key in sorted(self._lessons)]
-        return Adaptation(texts, frames) if frames else None
+        return Adaptation(texts, frames, self._readers.alphabet) if frames else None
 
     def _remember(self, lessons: dict[tuple[int, str], np.ndarray]) -> None:
         self._lessons |= lessons
@@ -104,14 +104,20 @@ class Profile:
 
     @cached_property
     def _networks(self) -> str:
-        files = (self._team.pen.network.path, self._team.picture.network.path)
+        files = [reader.network.path for reader in self._readers.own]
         return hashlib.sha256(
-            b"".join([__version__.encode(), *(file.read_bytes() for file in files)])
+            b"".join(
+                [
+                    __version__.encode(),
+                    self._readers.alphabet.characters.encode(),
+                    *(file.read_bytes() for file in files),
+                ]
+            )
         ).hexdigest()[:16]
 
     @cached_property
     def _frame_type(self) -> np.dtype:
-        return frame_type(self._team.pen.network.feature_count)
+        return frame_type(len(self._readers.alphabet), self._readers.own[0].network.feature_count)
 
 
 def _checked(text: object) -> str:

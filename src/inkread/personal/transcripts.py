@@ -6,11 +6,16 @@ from itertools import accumulate
 from rapidfuzz.distance import Levenshtein
 
 from inkread.alphabet import as_written
+from inkread.document import Line
 from inkread.errors import InkreadError
 
 
-def split_transcript(readings: Sequence[str], transcript: str) -> list[str]:
+def split_transcript(lines: Sequence[Line], transcript: str) -> list[str]:
     """Each line's true text, given what was read. The transcript's line breaks do not matter."""
+    # A line with a passage that stayed ink has what that looked like as its alternative.
+    readings = [
+        line.alternatives[0] if line.unread and line.alternatives else line.text for line in lines
+    ]
     read, true = " ".join(readings), as_written(transcript)
     if len(readings) == 1:
         return [true]

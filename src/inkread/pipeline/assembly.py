@@ -8,7 +8,6 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from inkread.alphabet import encode
 from inkread.decoding.ctc import align
 from inkread.decoding.reading import Reading
 from inkread.decoding.segments import owners, part_of
@@ -98,7 +97,7 @@ def picture_line(
 
 
 def typed_line(typed: TypedText) -> Line:
-    return Line(tuple(spread_out(*typed)), typed=True)
+    return Line(tuple(spread_out(typed.text, typed.box)), typed=True)
 
 
 def spread_out(text: str, box: Box) -> list[Word]:
@@ -121,7 +120,8 @@ def _word_spans(words: Sequence[str]) -> list[tuple[int, int]]:
 
 
 def _frames(reading: Reading) -> Indices:
-    return align(reading.opinions[0].probabilities, encode(reading.spelling, reading.taught))
+    first = reading.opinions[0]
+    return align(first.probabilities, first.alphabet.encode(reading.spelling))
 
 
 def _edges(reading: Reading, ink_by_column: Indices) -> Floats:

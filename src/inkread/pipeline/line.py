@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
@@ -10,59 +10,69 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from inkread.alphabet import LABEL_COUNT, can_spell, decode, encode
-from inkread.decoding.ballot import shares
+from inkread.alphabet import Alphabet
 from inkread.decoding.ctc import best_path
+from inkread.decoding.decoder import Decoder
+from inkread.decoding.nbest import shares
 from inkread.decoding.reading import Reading
-from inkread.decoding.voting import Decoder
-from inkread.decoding.weights import FOR_INK, FOR_PICTURES
+from inkread.decoding.rescorers import Rescorer
 from inkread.document import Line
-from inkread.formats.limits import LINE
+from inkread.formats.limits import CHARACTER_STROKES, LINE
 from inkread.ink import Floats, Indices, Ink, rotation
-from inkread.language import neural
 from inkread.language.hints import Hints
 from inkread.language.languages import Languages
 from inkread.language.model import ROW, LanguageModel, score, start
+from inkread.layout.segmenter import Segmenter
 from inkread.pipeline import assembly
+from inkread.readers.ensemble import Ensemble
 from inkread.readers.levelling import level
 from inkread.readers.network import Scores
-from inkread.readers.team import Team
 from inkread.sheet import Grey
 
 if TYPE_CHECKING:
-    from inkread.language.large import LargeLanguageModel
     from inkread.personal.adaptation import Adaptation
-    from inkread.readers.transcriber import Transcriber
-
-TWINS = "cosuvwxz"
-"""Letters whose capitals differ from them only in size."""
 
 _CONTEXT_KEPT = 200
 _SIZE_ODDS = 200.0
 _OWN_WORDS = 0.1
-_CHARACTER_STROKES = 5
+_LINE_CAPITALS = (0.25, 0.85)  # their odds where a line goes on from another, and where it opens
 _CHARACTER_PIXELS = 15
-
-
-class LargeModels(NamedTuple):
-    """What `effort="best"` adds."""
-
-    language: LargeLanguageModel
-    transcriber: Transcriber
 
 
 @dataclass(frozen=True, slots=True)
 class Setup:
     """What a `Recognizer` reads with."""
 
-    team: Team
+    readers: Ensemble
+    segmenter: Segmenter
     languages: Languages
-    best: LargeModels | None = None
+    rescorers: Sequence[Rescorer]
+    thorough: bool = False
+    """Whether time does not matter."""
     adaptation: Adaptation | None = None
 
     @property
-    def taught(self) -> str:
-        return self.adaptation.taught if self.adaptation else ""
+    def alphabet(self) -> Alphabet:
+        return (self.adaptation or self.readers).alphabet
+
+
+class ReadLine(NamedTuple):
+    line: Line
+    reading: Reading
+    assemble: Callable[[Reading], Line]
+    """Ties another reading of the same writing to it."""
+
+    @classmethod
+    def of(cls, reading: Reading, assemble: Callable[[Reading], Line]) -> ReadLine:
+        return cls(assemble(reading), reading, assemble)
+
+    def favouring(self, bonuses: Mapping[int, Mapping[str, float]]) -> ReadLine:
+        """With some texts entered for the words at those places, each with what it gains."""
+        network = self.reading.network
+        if not network or network.text != self.line.text:
+            return self
+        changes = [network.favour(at, texts) for at, texts in bonuses.items()]
+        return ReadLine.of(network.reading(), self.assemble) if any(changes) else self
 
 
 class LineReading:
@@ -70,6 +80,8 @@ class LineReading:
         self.setup, self._hints = setup, hints
         self.context = hints.context and hints.context + " "
         self._language: str | None = None
+        self.opening_odds: float | None = None
+        """That the next line opens a new thought, where the page's layout shows anything of it."""
 
     def move_on(self, text: str) -> None:
         """Make `text` the line before the next."""
@@ -77,21 +89,25 @@ class LineReading:
 
     def read_ink(
         self, ink: Ink, numbers: Indices, turn: float = 0, *, large: bool | None = None
-    ) -> tuple[Line, Reading]:
+    ) -> ReadLine:
         """`large` says whether the rest of the page shows this line's letters to be capitals."""
         levelled = level(ink.moved((ink.points - ink.points[0]) @ rotation(-turn)) if turn else ink)
         reading = self.decode(self.opinions(levelled), levelled, large=large)
-        return assembly.ink_line(reading, ink, numbers, levelled), reading
+        return ReadLine.of(
+            reading, partial(assembly.ink_line, ink=ink, numbers=numbers, levelled=levelled)
+        )
 
     def read_picture(
         self, picture: Grey, to_page: Callable[[Floats], Floats], *, large: bool | None = None
-    ) -> tuple[Line, Reading]:
+    ) -> ReadLine:
         reading = self.decode(self.opinions(picture), picture, large=large)
-        return assembly.picture_line(reading, picture, to_page), reading
+        return ReadLine.of(
+            reading, partial(assembly.picture_line, picture=picture, to_page=to_page)
+        )
 
     def opinions(self, line: Ink | Grey) -> Iterator[Scores]:
         LINE.check(_fewest_characters(line))
-        return self._adapted(self.setup.team.opinions(line))
+        return self._adapted(self.setup.readers.opinions(line))
 
     def decode(
         self,
@@ -101,34 +117,33 @@ class LineReading:
         large: bool | None = None,
     ) -> Reading:
         """`effort="best"` takes further looks at `line`, if that is given."""
-        setup, best, first = self.setup, self.setup.best, next(opinions)
-        draft = decode(best_path(first.probabilities[:, :LABEL_COUNT]))
+        setup, readers, first = self.setup, self.setup.readers, next(opinions)
+        draft = first.alphabet.decode(best_path(first.probabilities))
         LINE.check(len(draft))
         opinions = chain([first], opinions)
-        if best and isinstance(line, Ink) and len(draft) > 2:
-            opinions = chain(opinions, self._adapted(setup.team.further_opinions(line, len(draft))))
+        if setup.thorough and isinstance(line, Ink) and len(draft) > 2:
+            opinions = chain(opinions, self._adapted(readers.further_opinions(line, len(draft))))
         if large is not None:
-            opinions = (_by_size(scores, large=large) for scores in opinions)
+            opinions = (
+                _by_size(scores, setup.readers.script.twins, large=large) for scores in opinions
+            )
 
-        weights = FOR_PICTURES if first.frame_of_point is None else FOR_INK
-        decoder = Decoder(self._model(draft), weights, self._hints.constraint, setup.taught)
-        # The neural models know English, and would only mislead in other languages.
-        english = self._language == "en"
-        if english:
-            decoder = replace(decoder, word_network=neural.english())
-        if best and (english or best.language.chosen):
-            decoder = replace(decoder, large_model=best.language)
-        if best and english and line is not None:
-            witness = partial(best.transcriber.read, line, 8 + len(draft) // 2)
-            decoder = replace(decoder, witness=witness)
-        return decoder.decode(opinions, self._context_for(draft, decoder.model))
+        names = self._packs_for(draft)
+        model, language = self._model(names), setup.languages.tag(names)
+        rescorers = [rescorer for rescorer in setup.rescorers if rescorer.serves(language)]
+        bundle = setup.readers.bundle(first.reader)
+        decoder = Decoder(model, bundle, self._hints.constraint, rescorers)
+        return decoder.decode(opinions, self._context_for(draft, model), line)
 
     def next_characters(self, before: str, characters: str) -> list[float]:
-        mixture, row = self._model(before).compile(), np.empty(ROW)
-        after = start(mixture, before)
+        alphabet = self.setup.alphabet
+        mixture, row = self._model(self._packs_for(before)).compile(alphabet), np.empty(ROW)
+        after = start(mixture, alphabet, before)
         return shares(
             [
-                score(mixture, after, encode(c if can_spell(c) else "~"), False, row)
+                score(
+                    mixture, after, alphabet.encode(c if alphabet.can_spell(c) else "~"), False, row
+                )
                 for c in characters
             ]
         )
@@ -136,15 +151,21 @@ class LineReading:
     def _adapted(self, opinions: Iterator[Scores]) -> Iterator[Scores]:
         return map(self.setup.adaptation.adapt, opinions) if self.setup.adaptation else opinions
 
-    def _model(self, draft: str) -> LanguageModel:
+    def _packs_for(self, draft: str) -> list[str]:
         names = self.setup.languages.choose(draft, self._language)
         self._language = names[0] if names else None
+        return names
+
+    def _model(self, names: Sequence[str]) -> LanguageModel:
         packs = [self.setup.languages.packs[name] for name in names]
         weights = [2.0, *[1.0] * (len(packs) - 1)][: len(packs)]
         model, own = LanguageModel(packs, weights), self.setup.adaptation
         if packs and own and own.pack:
             weights = [*weights, _OWN_WORDS * sum(weights)]
             model = LanguageModel([*packs, own.pack], weights, line_capitals=own.line_capitals)
+        if self.opening_odds is not None and not own:  # a profile knows the user's own habit
+            capitals = np.interp(self.opening_odds, (0, 1), _LINE_CAPITALS)
+            model = replace(model, line_capitals=float(capitals))
         return model.favouring(*self._hints.favoured) if self._hints.favoured else model
 
     def _context_for(self, draft: str, model: LanguageModel) -> str:
@@ -160,13 +181,13 @@ class LineReading:
 def _fewest_characters(line: Ink | Grey) -> int:
     """How many a line of this size holds at least, which is known without reading it."""
     if isinstance(line, Ink):
-        return min(len(line) // _CHARACTER_STROKES, int(line.box.width))
+        return min(len(line) // CHARACTER_STROKES, int(line.box.width))
     return line.shape[1] // max(len(line), _CHARACTER_PIXELS)
 
 
-def _by_size(scores: Scores, *, large: bool) -> Scores:
+def _by_size(scores: Scores, twins: str, *, large: bool) -> Scores:
     probabilities = scores.probabilities.copy()
-    small, capital = encode(TWINS), encode(TWINS.upper())
+    small, capital = scores.alphabet.encode(twins), scores.alphabet.encode(twins.upper())
     likely, unlikely = (capital, small) if large else (small, capital)
     both = probabilities[:, small] + probabilities[:, capital]
     share = probabilities[:, unlikely] / (

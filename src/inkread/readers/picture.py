@@ -5,21 +5,28 @@ from pathlib import Path
 
 from inkread.ink import Ink
 from inkread.readers.network import Network, Scores
-from inkread.readers.picture_features import DRAWN_MARGIN, DRAWN_SPREAD, draw, picture_features
 from inkread.sheet import Grey
+
+FEATURES = "picture-1"
+
+_WIDEST_DRAWING = 5000  # in spreads
 
 
 class PictureReader:
     def __init__(self, models: Path | None = None) -> None:
-        self.network = Network("picture", models)
+        self.network = Network("picture", FEATURES, models)
+        self.script = self.network.bundle.script
 
-    def read(self, picture: Grey) -> Scores:
-        """Scores for a roughly level line of dark writing on light paper."""
-        features = picture_features(picture)
-        return replace(self.network(features.frames), left=features.left, pitch=features.pitch)
+    def accepts(self, line: Ink | Grey) -> bool:
+        return not isinstance(line, Ink) or line.points[:, 0].max() < _WIDEST_DRAWING
 
-    def read_ink(self, line: Ink) -> Scores:
-        """Scores for a drawing of a levelled line."""
-        scores = self.read(draw(line))
-        columns = line.points[:, 0] * DRAWN_SPREAD + DRAWN_MARGIN
+    def read(self, line: Ink | Grey, characters: int = 0) -> Scores:
+        # Clear ink never gets this far, and need not wait for OpenCV to load.
+        from inkread.readers import picture_features as pictures
+
+        features = pictures.picture_features(pictures.draw(line) if isinstance(line, Ink) else line)
+        scores = replace(self.network(features.frames), left=features.left, pitch=features.pitch)
+        if not isinstance(line, Ink):
+            return scores
+        columns = line.points[:, 0] * pictures.DRAWN_SPREAD + pictures.DRAWN_MARGIN
         return replace(scores, frame_of_point=(columns - scores.left) / scores.pitch)

@@ -8,7 +8,7 @@ import re
 import numpy as np
 from PIL import Image
 
-from inkread.alphabet import nearest_spelling
+from inkread.alphabet import as_written
 from inkread.hub import Pinned, Pretrained
 from inkread.ink import Ink
 from inkread.readers.picture_features import close_up
@@ -33,6 +33,6 @@ class Transcriber:
         )
         pixels = next(model.parameters()).new_tensor(np.stack([square] * 3)[None] / 127.5 - 1)
         ids = model.generate(pixels, max_new_tokens=most_tokens, use_cache=True)
-        text = nearest_spelling(tokenizer.decode(ids[0], skip_special_tokens=True))
+        text = as_written(tokenizer.decode(ids[0], skip_special_tokens=True))
         # It sets punctuation apart, as IAM's transcripts do.
         return re.sub(r" (?=[.,;:!?)]|'(?:s|t|d|m|ll|re|ve)\b)|(?<=\() ", "", text)

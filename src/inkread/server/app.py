@@ -14,7 +14,6 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi.staticfiles import StaticFiles
 
 from inkread import __version__
-from inkread.alphabet import ALPHABET
 from inkread.export import SUFFIXES
 from inkread.language.languages import NAMES
 from inkread.server import input_tools, reading_routes, schemas, teaching_routes
@@ -74,7 +73,7 @@ def info(service: Shared) -> dict[str, Any]:
     return {
         "version": __version__,
         "languages": NAMES,
-        "alphabet": ALPHABET,
+        "alphabet": service.recognizer.readers.alphabet.characters,
         "formats": SUFFIXES,
         "learns": bool(service.arguments.get("profile")),
         "guest": service.guest,

@@ -12,7 +12,7 @@ import numpy as np
 from PIL import Image
 
 from inkread.batch.jobs import Settings
-from inkread.document import Alternative, Document, Line, Page, Paragraph, StrokePart, Word
+from inkread.document import Alternative, Block, Document, Line, Page, StrokePart, Word
 from inkread.errors import InkreadError
 from inkread.export import export
 from inkread.export.markup import picture_url
@@ -23,6 +23,8 @@ from inkread.ink import Box, Ink
 from inkread.pipeline.assembly import spread_out
 from inkread.server import schemas
 from inkread.sheet import Sheet, Tool
+from inkread.structure.blocks import running_text
+from inkread.structure.entries import Entry, usual_height
 
 _MOST_PAGES_SHOWN = 100
 
@@ -46,6 +48,7 @@ def view(source: Source, settings: Settings) -> bytes:
             "paper": sheet.paper,
             "picture": sheet.picture and picture_url(sheet).partition(",")[2],
         }
+        del shown["blocks"]  # their lines are those of the paragraphs
         words = (
             word
             for paragraph in shown["paragraphs"]
@@ -90,18 +93,16 @@ def _page(page: schemas.ShownPage) -> Page:
             paper=paper,
             origin=shown.origin if shown.origin and shown.origin.kind != "pdf" else None,
         )
-    paragraphs = [
-        tuple(
-            Line(words)
-            for line in paragraph.lines
-            if (words := tuple(w for word in line.words for w in _words(word)))
-        )
-        for paragraph in page.paragraphs
-    ]
-    return Page(tuple(Paragraph(lines) for lines in paragraphs if lines), sheet, page.turn)
+    blocks: list[Block] = []
+    for paragraph in page.paragraphs:
+        lines = [tuple(w for word in line.words for w in _words(word)) for line in paragraph.lines]
+        entries = [Entry.of(Line(words), np.radians(page.turn)) for words in lines if words]
+        levels = dict.fromkeys(entries, 1) if paragraph.kind == "heading" else {}
+        blocks += running_text(entries, levels, usual_height(entries))
+    return Page(tuple(blocks), sheet, page.turn)
 
 
-def _words(word: schemas.Word) -> list[Word]:
+def _words(word: schemas.ShownWord) -> list[Word]:
     """A correction may have put spaces into a word."""
     words = spread_out(word.text, Box.around(np.reshape(word.box, (2, 2))))
     if not words:

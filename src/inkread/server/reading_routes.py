@@ -9,6 +9,7 @@ from fastapi import APIRouter, Query, Request, Response
 
 from inkread.batch.jobs import Settings, convert
 from inkread.errors import InkreadError
+from inkread.export import schema as result
 from inkread.export.to_json import document_tree, line_tree
 from inkread.formats.source import Source
 from inkread.language.hints import HintArguments
@@ -43,7 +44,7 @@ def _file(data: bytes, format: str) -> Response:
     return Response(data, media_type=media_type, headers={"Content-Disposition": "attachment"})
 
 
-@router.post("/api/read", response_model=schemas.Document)
+@router.post("/api/read", response_model=result.Document)
 def read(request: schemas.ReadPage, service: Shared) -> Response:
     """Read a page of strokes."""
     return _json(
@@ -51,7 +52,7 @@ def read(request: schemas.ReadPage, service: Shared) -> Response:
     )
 
 
-@router.post("/api/read-line", response_model=schemas.Line)
+@router.post("/api/read-line", response_model=result.Line)
 def read_line(request: schemas.ReadLine, service: Shared) -> Response:
     """Read strokes that are known to be one line."""
     reader = service.reader(request.language)

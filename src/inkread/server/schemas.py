@@ -6,6 +6,8 @@ from typing import Annotated, Literal
 
 from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, FiniteFloat
 
+from inkread.document import BlockKind
+
 Coordinate = Annotated[FiniteFloat, Field(ge=-1e12, le=1e15)]
 Point = Annotated[
     list[Coordinate], Field(min_length=2, max_length=4, description="x, y and optionally more")
@@ -97,62 +99,35 @@ class NextCharacters(Request):
     language: LanguageTag | None = None
 
 
-class Alternative(BaseModel):
+class ShownAlternative(BaseModel):
     text: Text
     confidence: Annotated[float, Field(ge=0, le=1)]
 
 
-class Character(BaseModel):
+class ShownWord(BaseModel):
+    """As in a result, with the text that the user wants. Its other fields are ignored."""
+
     text: Text
     box: Box
-    strokes: list[Count] = []
-    parts: list[tuple[Count, Count, Count]] = Field(
-        [], description="Stroke, first point, and last point plus one"
-    )
-
-
-class Word(Character):
+    parts: list[tuple[Count, Count, Count]] = []
     confidence: Annotated[float, Field(ge=0, le=1)] = 1
-    alternatives: list[Alternative] = []
-    opinions: dict[str, Alternative] = {}
-    characters: list[Character] = []
+    alternatives: list[ShownAlternative] = []
 
 
-class Line(BaseModel):
-    text: str = ""
-    box: Box = (0, 0, 0, 0)
-    strokes: list[Count] = []
-    confidence: float = 1
-    alternatives: list[Alternative] = []
-    typed: bool = False
-    words: list[Word]
+class ShownLine(BaseModel):
+    words: list[ShownWord]
 
 
-class Paragraph(BaseModel):
-    text: str = ""
-    box: Box = (0, 0, 0, 0)
-    strokes: list[Count] = []
-    lines: list[Line]
+class ShownParagraph(BaseModel):
+    kind: BlockKind = "paragraph"
+    lines: list[ShownLine]
 
 
-class Page(BaseModel):
-    text: str = ""
-    box: Box = (0, 0, 0, 0)
-    strokes: list[Count] = []
-    extent: Box | None = None
-    turn: Annotated[float, Field(ge=-720, le=720)] = 0
-    set_aside: list[Count] = []
-    paragraphs: list[Paragraph]
-
-
-class Document(BaseModel):
-    text: str
-    pages: list[Page]
-
-
-class ShownPage(Page):
+class ShownPage(BaseModel):
     """A page with what is on it, as `format=view` gives it."""
 
+    paragraphs: list[ShownParagraph]
+    turn: Annotated[float, Field(ge=-720, le=720)] = 0
     ink: Strokes = []
     picture: Base64Bytes | None = Field(None, description="It fills `paper`")
     paper: Box | None = None

@@ -39,7 +39,7 @@ def learn_page(request: schemas.LearnPage, service: Owned) -> list[schemas.Learn
     lines = service.recognizer.read(request.strokes).lines
     if not lines:
         raise InkreadError("no handwriting was found")
-    texts = split_transcript([line.text for line in lines], request.text)
+    texts = split_transcript(lines, request.text)
     samples = [
         (line.writing(), text)
         for line, text in zip(lines, texts, strict=True)
@@ -60,7 +60,10 @@ def profile(
 ) -> dict[str, Any]:
     """The samples, the forms of each character, and the sentences to write next."""
     store = service.recognizer.profile.store
-    entries, coverage = store.entries(), Coverage.of_profile(service.recognizer.readers.pen, store)
+    entries, coverage = (
+        store.entries(),
+        Coverage.of_profile(service.recognizer.readers.pen, store),
+    )
     weak, written = often_corrected(entries), [entry.text for entry in entries]
     forms = [
         {

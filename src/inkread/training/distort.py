@@ -41,6 +41,7 @@ def rewrite(ink: Ink) -> Ink:
         (_delay_small_strokes, 0.2),
         (_keep_pen_down, 0.15),
         (_add_hooks, 0.2),
+        (_retrace, 0.06),
     ):
         if random.random() < chance:
             strokes = habit(strokes)
@@ -50,7 +51,9 @@ def rewrite(ink: Ink) -> Ink:
         return _sparse(ink)
     if device < 0.2:
         return _shaky(ink)
-    return _smoothed(ink, random.randint(1, 3)) if device < 0.45 else ink
+    if device < 0.35:
+        return _stabilised(ink)
+    return _smoothed(ink, random.randint(1, 3)) if device < 0.55 else ink
 
 
 def _lift_early(strokes: list[Floats]) -> list[Floats]:
@@ -122,6 +125,20 @@ def _add_hooks(strokes: list[Floats]) -> list[Floats]:
     return hooked
 
 
+def _retrace(strokes: list[Floats]) -> list[Floats]:
+    """Go over some strokes again, to mend a letter or to make it bold."""
+    chance, slip, retraced = random.choice((0.1, 0.1, 0.7)), uniform(0.02, 0.1), []
+    for stroke in strokes:
+        retraced.append(stroke)
+        while random.random() < chance * 0.7 and np.ptp(stroke[:, 0]) < 2.5:
+            again = stroke[:: random.choice((1, 1, -1))] + np.random.normal(0, slip, 2)
+            if random.random() < 0.5:
+                retraced[-1] = np.vstack([retraced[-1], again])
+            else:
+                retraced.append(again)
+    return retraced
+
+
 def _sparse(ink: Ink) -> Ink:
     """Few points on a coarse grid, as a mouse gives."""
     marks = (ink.steps().cumsum() / uniform(0.15, 0.45)).astype(np.int64)
@@ -134,6 +151,15 @@ def _sparse(ink: Ink) -> Ink:
 
 def _shaky(ink: Ink) -> Ink:
     return ink.moved(ink.points + np.random.normal(0, uniform(0.005, 0.035), ink.points.shape))
+
+
+def _stabilised(ink: Ink) -> Ink:
+    """A note app's line trails the pen: it cuts corners, closes small loops and stops short."""
+    lag = np.exp(-np.arange(12) / uniform(0.8, 3.0))
+    back = np.arange(len(ink.points))[:, None] - np.arange(len(lag))
+    earlier = ink.points[np.maximum(back, ink.starts[ink.stroke_of_point(), None])]
+    dense = (ink.counts > 14).repeat(ink.counts)[:, None]
+    return ink.moved(np.where(dense, lag @ earlier / lag.sum(), ink.points))
 
 
 def _smoothed(ink: Ink, passes: int) -> Ink:

@@ -16,6 +16,7 @@ from torch import Tensor, nn
 from inkread.errors import InkreadError
 from inkread.ink import Singles
 from inkread.model_files import open_network
+from inkread.readers.bundle import Bundle
 
 logger = logging.getLogger(__name__)
 
@@ -32,33 +33,36 @@ class _WithProbabilities(nn.Module):
         return scores.softmax(dim=2), features
 
 
-def export_reader(network: nn.Module, lines: Sequence[Singles], path: Path) -> None:
+def export_reader(network: nn.Module, bundle: Bundle, lines: Sequence[Singles], path: Path) -> None:
     axes = {name: {1: "time"} for name in ("frames", "probabilities", "features")}
-    export(_WithProbabilities(network), [frames[None] for frames in lines], axes, {}, path)
+    trials = [(frames[None],) for frames in lines]
+    export(_WithProbabilities(network), trials, axes, bundle.metadata(), path)
 
 
 def export(
     network: nn.Module,
-    trials: Sequence[np.ndarray],
+    trials: Sequence[tuple[np.ndarray, ...]],
     axes: Mapping[str, Mapping[int, str]],
     notes: dict[str, str],
     path: Path,
+    kinds: Sequence[str] = ("MatMul", "LSTM", "Gather"),
 ) -> None:
     """Write the network, provided that its first output for `trials` is still PyTorch's.
 
-    `axes` names the input and then each output, with those of their axes that vary in length.
+    `axes` names each input and then each output, with those of their axes that vary in length.
+    `kinds` are the operators that run in 8 bits.
     """
     network.eval()
-    source, *results = axes
+    sources, results = list(axes)[: len(trials[0])], list(axes)[len(trials[0]) :]
     with tempfile.TemporaryDirectory(dir=path.parent) as folder, warnings.catch_warnings():
         exact, folded, small = (Path(folder, name) for name in ("exact", "folded", "small"))
         # Only the tracing exporter keeps an LSTM as one operator of any length.
         warnings.simplefilter("ignore")
         torch.onnx.export(
             network,
-            (torch.from_numpy(trials[0]),),
+            tuple(map(torch.from_numpy, trials[0])),
             exact,
-            input_names=[source],
+            input_names=sources,
             output_names=results,
             dynamic_axes=axes,
             opset_version=17,
@@ -66,8 +70,7 @@ def export(
         )
         quant_pre_process(exact, folded, skip_symbolic_shape=True)
         # Seven-bit weights: with eight, sums overflow on processors that lack VNNI.
-        kinds = ["MatMul", "LSTM", "Gather"]
-        quantize_dynamic(folded, small, kinds, per_channel=True, reduce_range=True)
+        quantize_dynamic(folded, small, list(kinds), per_channel=True, reduce_range=True)
         model = onnx.load(small)
         onnx.helper.set_model_props(model, notes)
         onnx.save(model, small)
@@ -75,8 +78,8 @@ def export(
         session, drifts = open_network(small), []
         for trial in trials:
             with torch.no_grad():
-                expected = network(torch.from_numpy(trial))[0].numpy()
-            found = session.run(None, {source: trial})[0]
+                expected = network(*map(torch.from_numpy, trial))[0].numpy()
+            found = session.run(None, dict(zip(sources, trial, strict=True)))[0]
             drifts.append(np.abs(found - expected).sum() / np.abs(expected).sum())
         drift = float(np.mean(drifts))
         if not drift <= _MOST_DRIFT:

@@ -8,12 +8,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from inkread.alphabet import as_written, can_spell
+from inkread.alphabet import as_written
 from inkread.formats.corpus import Sample
 from inkread.ink import Floats, Ink
+from inkread.training.latin import ALPHABET
 from inkread.training.zones import expected_heights, measured_heights
 
 _LONGEST_PHRASE = 45
+_TALLEST, _WIDEST = 8.0, 5.0  # in x-heights, and for each character
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,12 +42,16 @@ class Piece:
 class Hand:
     """What one writer wrote."""
 
+    weight: float = 1.0
+    """How much more often it is drawn on than the size of its stock calls for."""
     phrases: list[Piece] = field(default_factory=list)
     words: list[Piece] = field(default_factory=list)
     letters: dict[str, list[Piece]] = field(default_factory=lambda: defaultdict(list))
     by_text: dict[str, list[Piece]] = field(default_factory=lambda: defaultdict(list))
 
     def add(self, piece: Piece) -> None:
+        if piece.ink.box.height > _TALLEST or piece.width > _WIDEST * len(piece.text):
+            return  # its size was misjudged, or it was cut badly
         if len(piece.text) == 1:
             self.letters[piece.text].append(piece)
         elif " " in piece.text:
@@ -55,17 +61,22 @@ class Hand:
             self.by_text[piece.text].append(piece)
 
 
-def gather_hands(samples: Iterable[Sample]) -> list[Hand]:
+def gather_hands(samples: Iterable[Sample], weight: float = 1.0) -> list[Hand]:
     """One `Hand` a writer. Samples with characters outside the alphabet are left out."""
     by_writer = defaultdict(list)
     for sample in samples:
         text = as_written(sample.text)
-        if text and can_spell(text) and isinstance(sample.writing, Ink) and len(sample.writing):
+        if (
+            text
+            and ALPHABET.can_spell(text)
+            and isinstance(sample.writing, Ink)
+            and len(sample.writing)
+        ):
             ink = _on_one_line(sample.writing) if " " in text else sample.writing
             by_writer[sample.writer].append((text, ink))
     hands = []
     for written in by_writer.values():
-        hands.append(Hand())
+        hands.append(Hand(weight))
         for whole in _at_one_size(written):
             for piece in _parts(whole):
                 hands[-1].add(piece)
@@ -103,7 +114,7 @@ def _at_one_size(written: list[tuple[str, Ink]]) -> Iterator[Piece]:
         size = usual
         if telling[row]:
             size = np.clip(np.sqrt(usual * sizes[row]), sizes[row] / 1.25, sizes[row] * 1.25)
-        elif text[0] not in ".-_~":
+        elif text[0] not in ".-_~•→←⇒":
             size = np.clip(usual, sizes[row] / 1.4, sizes[row] * 1.6)
         points = (ink.points - (0, measured[row, 0])) / size + (0, expected[row, 0])
         yield Piece.of(text, ink.moved(points))

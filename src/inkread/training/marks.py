@@ -1,37 +1,40 @@
-"""Accented letters and signs that no pen corpus has, put together from characters that it has."""
+"""Accented letters, which no pen corpus has, from plain ones and parts of other characters."""
 
 from __future__ import annotations
 
 import random
-import unicodedata
-from collections.abc import Callable
 from random import uniform
 
 import numpy as np
 
 from inkread.ink import Ink
 from inkread.training.hands import Piece
+from inkread.training.latin import BAR, NO_DOT, SLASH, base_and_marks
+from inkread.training.signs import Borrow, fitted, sign
 
-Borrow = Callable[[str], Piece]
-"""Gives real ink of an ASCII character."""
-
-_BARRED = {"ø": "o/", "Ø": "O/", "ł": "l/", "Ł": "L/"}
-_PAIRS = {"æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "«": "<<", "»": ">>"}
-_OGONEK, _CEDILLA = "\u0328", "\u0327"
-
-
-def base_and_mark(character: str) -> tuple[str, str]:
-    """A letter without its accent or bar, and that mark, which may be empty."""
-    parts = _BARRED.get(character) or unicodedata.normalize("NFD", character)
-    return parts[0], parts[1:]
+_CEDILLA, _COMMA_BELOW, _OGONEK, _DOT_BELOW = "\u0327", "\u0326", "\u0328", "\u0323"
+_HORN, _CARON, _CIRCUMFLEX, _DOUBLE_ACUTE = "\u031b", "\u030c", "\u0302", "\u030b"
+_DIAERESIS, _DOT = "\u0308", "\u0307"
+_NOT_ABOVE = SLASH + BAR + NO_DOT + _CEDILLA + _COMMA_BELOW + _OGONEK + _DOT_BELOW + _HORN
+# The characters that a mark above may be cut from, and how much wider and taller it is than most.
+_ABOVE = {
+    "\u0301": ("/", 1, 1),
+    "\u0300": ("\\", 1, 1),
+    _CIRCUMFLEX: ("^", 1.4, 0.9),
+    _CARON: ("v", 1.3, 0.9),
+    "\u0306": ("uUv", 1.4, 0.7),
+    "\u0303": ("~", 1.9, 0.5),
+    "\u030a": ("o", 0.9, 0.9),
+    "\u0309": ("?)", 0.8, 1.1),
+}
 
 
 def compose_character(character: str, borrow: Borrow) -> Piece:
     """Ink for a character of the alphabet that is not ASCII."""
-    base, mark = base_and_mark(character)
-    if mark:
+    base, marks = base_and_marks(character)
+    if marks:
         return add_marks(borrow(base), character, borrow)
-    return Piece.of(character, Ink.join(_sign(character, borrow)))
+    return Piece.of(character, sign(character, borrow))
 
 
 def add_marks(piece: Piece, text: str, borrow: Borrow) -> Piece:
@@ -41,14 +44,25 @@ def add_marks(piece: Piece, text: str, borrow: Borrow) -> Piece:
     for was, character, (left, right) in zip(piece.text, text, piece.spans, strict=True):
         if was == character:
             continue
-        if was == "i":
+        marks = base_and_marks(character)[1]
+        if was == "i" and marks != _DOT_BELOW:
             ink = _without_dot(ink, left, right)
         x, y = ink.points.T
         under = y[(x >= left) & (x <= right)]
         top = under.min() if len(under) else -1.0
-        top = max(top, -1.3) if was in "aceinosuyz" else top
-        mark = _mark(base_and_mark(character)[1], was, (left, top, right), borrow)
-        ink = Ink.join([ink, mark])
+        top = max(top, -1.3) if was in "acegimnorsuyz" else top
+        for mark in marks.replace(NO_DOT, ""):
+            if mark in _NOT_ABOVE:
+                drawn = _attached(mark, was, (left, top, right), borrow)
+            else:
+                drawn = _above(mark, was, (left, top, right), borrow)
+                # A tone goes on top of the first mark or, beside a circumflex, to its right.
+                if mark == _CIRCUMFLEX and random.random() < 0.6:
+                    left = right = drawn.box.right + 0.1
+                    top = drawn.box.bottom
+                else:
+                    top = drawn.box.top + 0.15
+            ink = Ink.join([ink, drawn])
     return Piece.of(text, ink, piece.spans)
 
 
@@ -59,89 +73,52 @@ def _without_dot(ink: Ink, left: float, right: float) -> Ink:
     return ink if dots.all() else ink.take(np.flatnonzero(~dots))
 
 
-def _fitted(ink: Ink, x: float, y: float, width: float, height: float) -> Ink:
-    """The ink stretched into a box about (x, y). A negative size mirrors it."""
-    low, high = ink.points.min(axis=0), ink.points.max(axis=0)
-    size = np.maximum(high - low, 0.25 * (high - low).max() + 1e-6)
-    return ink.moved((ink.points - (low + high) / 2) / size * (width, height) + (x, y))
-
-
-def _mark(mark: str, base: str, place: tuple[float, float, float], borrow: Borrow) -> Ink:
+def _attached(mark: str, base: str, place: tuple[float, float, float], borrow: Borrow) -> Ink:
+    """A mark through the letter, under it or at its side."""
     left, top, right = place
     x = (left + right) / 2 + random.gauss(0, 0.12)
-    if mark == "/":
-        if base in "oO":
-            return _fitted(
-                borrow("/").ink, x, top / 2, right - left + 0.2, -top * uniform(1.1, 1.6)
-            )
-        x = left + 0.15 if base == "L" else x
-        return _fitted(
-            borrow("/").ink, x, top * uniform(0.45, 0.7), uniform(0.6, 1), uniform(0.2, 0.6)
-        )
-    if mark == _CEDILLA:
-        hook = borrow(random.choice(",,)s?5")).ink.take([0])
-        return _fitted(hook, x, uniform(0.2, 0.45), uniform(0.2, 0.45), uniform(0.45, 0.8))
+    if mark == SLASH and base in "oO":
+        return fitted(borrow("/").ink, x, top / 2, right - left + 0.2, -top * uniform(1.1, 1.6))
+    if mark in SLASH + BAR:
+        x = left + 0.15 if base in "LD" else right - 0.2 if base == "d" else x
+        y = top * (uniform(0.7, 0.85) if base == "d" else uniform(0.45, 0.7))
+        source, height = ("/", uniform(0.2, 0.6)) if mark == SLASH else ("-", 0.1)
+        return fitted(borrow(source).ink, x, y, uniform(0.6, 1), height)
     if mark == _OGONEK:
         hook = borrow(random.choice("c(")).ink
-        return _fitted(hook, right - uniform(0, 0.25), 0.3, uniform(0.25, 0.5), uniform(0.45, 0.7))
+        return fitted(hook, right - uniform(0, 0.25), 0.3, uniform(0.25, 0.5), uniform(0.45, 0.7))
+    if mark == _DOT_BELOW:
+        y = uniform(0.3, 0.6) + 0.3 * (base == "y")
+        return fitted(borrow(".").ink, x, y, uniform(0.02, 0.14), uniform(0.02, 0.14))
+    if mark == _HORN:
+        hook = borrow(random.choice(",)")).ink.take([0])
+        return fitted(hook, right + uniform(0, 0.15), top - 0.1, uniform(0.2, 0.4), 0.5)
+    sources, y = (",,)s?5", uniform(0.2, 0.45)) if mark == _CEDILLA else (",", uniform(0.45, 0.7))
+    hook = borrow(random.choice(sources)).ink.take([0])
+    return fitted(hook, x, y, uniform(0.2, 0.45), uniform(0.45, 0.8))
 
-    x += uniform(0, 0.2)
+
+def _above(mark: str, base: str, place: tuple[float, float, float], borrow: Borrow) -> Ink:
+    left, top, right = place
+    if mark == _CARON and base in "dt":  # beside a tall stem it is more often an apostrophe
+        tick = borrow(random.choice(",'v")).ink
+        return fitted(tick, right + uniform(0.15, 0.35), top + 0.1, 0.25, uniform(0.35, 0.6))
+    x = (left + right) / 2 + random.gauss(0.1, 0.14)
     width, height = uniform(0.25, 0.7), uniform(0.3, 0.65)
     y = top - uniform(0.15, 0.55) - height / 2
-    if mark in "\u0308\u0307":
-        apart = uniform(0.17, 0.36)
-        tick = random.choice("..'")
-        size = uniform(0.02, 0.14) if tick == "." or mark == "\u0307" else uniform(0.15, 0.45)
-        offsets = (-apart, apart) if mark == "\u0308" else (0.0,)
-        return Ink.join(
-            [
-                _fitted(borrow(tick).ink, x + dx, y + uniform(0, 0.12), min(size, 0.12), size)
-                for dx in offsets
-            ]
+    if mark in _DIAERESIS + _DOT + _DOUBLE_ACUTE:
+        apart, source = uniform(0.17, 0.36), random.choice("..'")
+        size = uniform(0.02, 0.14) if source == "." or mark == _DOT else uniform(0.15, 0.45)
+        source, width, height = (
+            ("/", 0.25, height + 0.15) if mark == _DOUBLE_ACUTE else (source, min(size, 0.12), size)
         )
-    source, stretch_x, stretch_y = {
-        "\u0301": ("/", 1, 1),
-        "\u0300": ("\\", 1, 1),
-        "\u0302": ("^", 1.4, 0.9),
-        "\u030c": ("v", 1.3, 0.9),
-        "\u0303": ("~", 1.9, 0.5),
-        "\u030a": ("o", 0.9, 0.9),
-    }[mark]
-    ink = _fitted(borrow(source).ink, x, y, width * stretch_x, height * stretch_y)
+        offsets = (0.0,) if mark == _DOT else (-apart, apart)
+        ticks = [(x + dx, y + uniform(0, 0.12)) for dx in offsets]
+        return Ink.join([fitted(borrow(source).ink, *at, width, height) for at in ticks])
+    sources, stretch_x, stretch_y = _ABOVE[mark]
+    ink = borrow(source := random.choice(sources)).ink
+    ink = ink.take([0]) if source in "?uU" else ink
+    ink = fitted(ink, x, y, width * stretch_x, height * stretch_y)
     if source == "/" and random.random() < 0.4:
         return ink.moved(ink.points[::-1].copy()) if len(ink) == 1 else ink
     return ink
-
-
-def _sign(character: str, borrow: Borrow) -> list[Ink]:
-    def part(source: str, x: float, y: float, width: float, height: float) -> Ink:
-        near = (x + uniform(-0.06, 0.06), y + uniform(-0.08, 0.08))
-        return _fitted(borrow(source).ink, *near, width * uniform(0.85, 1.15), height)
-
-    if character in "«»":
-        size, y = uniform(0.5, 0.9), -uniform(0.4, 0.9)
-        return [part(_PAIRS[character][0], x, y, 0.45, size) for x in (0, uniform(0.3, 0.5))]
-    if character in _PAIRS:
-        first, second = map(borrow, _PAIRS[character])
-        shift = first.width - uniform(0.05, 0.3)
-        return [first.ink, second.ink.moved(second.ink.points + (shift, 0))]
-    match character:
-        case "°":
-            return [part("o", 0, -uniform(1.5, 1.9), 0.5, uniform(0.4, 0.6))]
-        case "¿":
-            return [part("?", 0, -uniform(0.2, 0.8), -0.9, -1.8)]
-        case "¡":
-            return [part("!", 0, -uniform(0.1, 0.5), -0.3, -1.9)]
-        case "€":
-            return [part("C", 0, -0.9, 1.2, 1.8), part("=", -0.2, -0.9, 1.2, 0.4)]
-        case "£":
-            # A hook, a stem and a foot in one stroke, then the bar.
-            stem = np.vstack([part("(", 0.1, -0.9, 0.5, 1.8)[0], part("~", 0.3, 0, 1.2, 0.15)[0]])
-            hook = np.array([[0.75, -1.45], [0.62, -1.75]]) + np.random.normal(0, 0.05, (2, 2))
-            return [Ink.of([np.vstack([hook, stem])]), part("-", 0, -0.85, 0.9, 0.15)]
-    # Sharp s: a stem that rises from the baseline or below it into the bowls of a 3.
-    bowls = part("3", 0.45, -0.92, 0.85, 1.85)
-    stem = np.linspace((uniform(-0.25, 0), uniform(0, 0.9)), (-0.03, -1.4), 6)
-    if random.random() < 0.3:
-        return [Ink.of([stem[::-1]]), bowls]
-    return [Ink.of([np.vstack([stem, bowls.points])])]

@@ -1,16 +1,17 @@
 """The readers' networks. For each frame, they give the labels' logits and their own features."""
 
-import unicodedata
+from __future__ import annotations
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from inkread.alphabet import ALPHABET, LABEL_COUNT
 from inkread.readers.pen_features import FRAME_FEATURES, POINT_FEATURES, POINTS_PER_FRAME
 from inkread.readers.picture_features import ROWS
+from inkread.training.latin import ALPHABET, base_and_marks
 
 _WIDTH = 256
+_UNSEEN_BIAS = -3.0
 
 
 class TimeDelay(nn.Module):
@@ -27,21 +28,51 @@ class TimeDelay(nn.Module):
 
 
 class Letters(nn.Module):
-    """Scores for each label. An accented letter shares weights with its base and its accent."""
+    """A label's score is the sum of those of its base and its marks.
 
-    parts: Tensor
+    So a letter with two accents is known from letters with one, and needs no samples of its own.
+    """
+
+    makeup: Tensor
 
     def __init__(self) -> None:
         super().__init__()
-        spelled = [unicodedata.normalize("NFD", character) for character in "\0" + ALPHABET]
-        names = sorted(set("".join(spelled)))
-        parts = torch.tensor([[float(name in letter) for name in names] for letter in spelled])
-        self.register_buffer("parts", parts, persistent=False)
-        self.shared = nn.Parameter(torch.zeros(len(names), _WIDTH))
-        self.own = nn.Linear(_WIDTH, LABEL_COUNT)
+        self.register_buffer("makeup", _makeup(ALPHABET.characters)[1], persistent=False)
+        self.parts = nn.Linear(_WIDTH, self.makeup.shape[1])
 
     def forward(self, frames: Tensor) -> Tensor:
-        return functional.linear(frames, self.own.weight + self.parts @ self.shared, self.own.bias)
+        rows, biases = self.makeup @ self.parts.weight, self.makeup @ self.parts.bias
+        return functional.linear(frames, rows, biases)
+
+    @staticmethod
+    def rows(alphabet: str, weights: Tensor, biases: Tensor) -> tuple[Tensor, Tensor]:
+        """Each label's weights and bias, from those of the parts of that alphabet."""
+        makeup = _makeup(alphabet)[1]
+        return makeup @ weights, makeup @ biases
+
+    @classmethod
+    def fitted_to(cls, alphabet: str, rows: Tensor, biases: Tensor) -> Letters:
+        """The layer that comes nearest to one with these rows for another alphabet's labels."""
+        known, makeup = _makeup(alphabet)
+        # Plain letters are kept as they are, and a mark gets what it adds to them on average.
+        care = torch.where(makeup.sum(dim=1, keepdim=True) == 1, 100.0, 1.0)
+        fit = torch.linalg.lstsq(care * makeup, care * torch.column_stack([rows, biases])).solution
+        letters, names = cls(), _makeup(ALPHABET.characters)[0]
+        with torch.no_grad():
+            for at, name in enumerate(names):
+                if name in known:
+                    row = fit[known.index(name)]
+                    letters.parts.weight[at], letters.parts.bias[at] = row[:-1], row[-1]
+                else:
+                    letters.parts.bias[at] = _UNSEEN_BIAS
+        return letters
+
+
+def _makeup(alphabet: str) -> tuple[list[str], Tensor]:
+    """The bases and marks of an alphabet, and which of them each label has."""
+    spelled = ["".join(base_and_marks(character)) for character in "\0" + alphabet]
+    names = sorted(set("".join(spelled)))
+    return names, torch.tensor([[float(name in letter) for name in names] for letter in spelled])
 
 
 class Context(nn.Module):

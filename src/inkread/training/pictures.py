@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from random import gauss, randint, uniform
 
@@ -13,13 +13,14 @@ import numpy as np
 from fontTools.ttLib import TTFont
 from PIL import Image, ImageDraw, ImageFont
 
-from inkread.alphabet import as_written, can_spell
+from inkread.alphabet import as_written
 from inkread.files import list_all
 from inkread.formats.corpus import Sample
 from inkread.ink import Ink
 from inkread.readers.levelling import level
 from inkread.readers.picture_features import draw
 from inkread.sheet import Grey
+from inkread.training.latin import ALPHABET
 from inkread.training.sentences import Sentences
 
 _FONT_ENDINGS = (".ttf", ".otf", ".woff")
@@ -29,18 +30,18 @@ _GRAIN = np.random.default_rng(0).normal(0, 1, (256, 8192)).astype(np.float32)
 class Scans:
     """Real line images, each writer's chance growing with the square root of their lines."""
 
-    def __init__(self, samples: Iterable[Sample]) -> None:
+    def __init__(self, samples: Iterable[Sample], weights: Mapping[str, float]) -> None:
         by_writer = defaultdict(list)
         for sample in samples:
             text = as_written(sample.text)
-            if isinstance(sample.writing, Image.Image) and text and can_spell(text):
+            if isinstance(sample.writing, Image.Image) and text and ALPHABET.can_spell(text):
                 by_writer[sample.writer].append((np.asarray(sample.writing.convert("L")), text))
         self.lines = [line for lines in by_writer.values() for line in lines]
         # Long lines are drawn less often, so that they do not take all the time.
         self._weights = np.cumsum(
             [
-                1 / np.sqrt(len(lines) * (len(text) + 10))
-                for lines in by_writer.values()
+                weights.get(writer, 1) / np.sqrt(len(lines) * (len(text) + 10))
+                for writer, lines in by_writer.items()
                 for _, text in lines
             ]
         ).tolist()
@@ -66,7 +67,7 @@ class Fonts:
         while True:
             font, characters = random.choice(self.fonts)
             words = self._sentences.words(randint(6, 30))
-            if characters >= set(text := " ".join(words)) and can_spell(text):
+            if characters >= set(text := " ".join(words)):
                 break
         sheet = Image.new("L", (45 * len(text) + 40, 110), 0)
         spaced = (" " * randint(1, 3)).join(words)

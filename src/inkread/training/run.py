@@ -3,129 +3,93 @@
 from __future__ import annotations
 
 import gc
-import logging
-import random
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import torch
+from torch import nn
 
 from inkread.errors import InkreadError
-from inkread.formats.corpus import Sample, corpus_files, read_corpus
 from inkread.model_files import SHIPPED_MODELS
-from inkread.readers.levelling import level
-from inkread.readers.network import Network
-from inkread.readers.pen_features import pen_features
-from inkread.readers.picture_features import picture_features
-from inkread.sheet import Grey
-from inkread.training.batches import Example, batches, ctc_loss
-from inkread.training.composer import Composer
-from inkread.training.distort import reshape, rewrite
+from inkread.readers.ensemble import Ensemble
+from inkread.readers.pen import PenReader
+from inkread.readers.picture import PictureReader
+from inkread.training.checkpoints import load_weights, save_weights
 from inkread.training.export import export_reader
-from inkread.training.hands import Hand, gather_hands
+from inkread.training.latin import ALPHABET
 from inkread.training.networks import PenNetwork, PictureNetwork
-from inkread.training.pictures import Fonts, Scans, picture_of
+from inkread.training.pages.networks import SegmenterNetwork
+from inkread.training.pages.task import export_segmenter, segmenter_task
+from inkread.training.reader_tasks import pen_task, picture_task
 from inkread.training.sentences import Sentences
-from inkread.training.trainer import Schedule, fit, load_weights, save_weights
-from inkread.training.vetting import vet
+from inkread.training.stock import Stock
+from inkread.training.trainer import Schedule, Task, fit, seed
 
-logger = logging.getLogger(__name__)
-
-_MOST_FRAMES = 260
-_MOST_TRIES = 2000
+_NETWORKS: dict[str, type[nn.Module]] = {
+    "pen": PenNetwork,
+    "picture": PictureNetwork,
+    "segmenter": SegmenterNetwork,
+}
 
 
 @dataclass(frozen=True, slots=True)
 class Run:
     reader: str
-    """`pen` or `picture`."""
+    """`pen`, `picture` or `segmenter`."""
     corpus: Sequence[Path]
     output: Path
     schedule: Schedule
     text: Sequence[Path] = ()
     fonts: Sequence[Path] = ()
+    symbols: Sequence[Path] = ()
+    doodles: Sequence[Path] = ()
     from_scratch: bool = False
     drop_misfits: bool = False
     threads: int | None = None
 
 
 def train(run: Run) -> None:
-    """Train, going on from the checkpoint in `run.output` or else from the shipped weights."""
+    """Train, going on from a stopped run or the weights in `run.output`, or else the shipped."""
     if run.threads:
         torch.set_num_threads(run.threads)
-    network = PenNetwork() if run.reader == "pen" else PictureNetwork()
+    seed(run.schedule.seed)
+    torch.manual_seed(run.schedule.seed)
+    network = _NETWORKS[run.reader]()
     checkpoint = run.output / f"{run.reader}.pt"
+    state_file = checkpoint.with_suffix(".state")
     if not run.from_scratch:
         load_weights(
             network, checkpoint if checkpoint.exists() else SHIPPED_MODELS / checkpoint.name
         )
-    elif checkpoint.exists():
+    elif checkpoint.exists() and not state_file.exists():
         raise InkreadError(f"{checkpoint}: training from scratch would overwrite it")
 
-    samples = [sample for path in corpus_files(run.corpus) for sample in read_corpus(path)]
-    logger.info("preparing %d samples", len(samples))
-    hands, sentences = _hands(samples, run), Sentences(run.text)
-    if run.reader == "pen":
-        examples = pen_examples(Composer(hands, sentences))
-    else:
-        examples = picture_examples(hands, sentences, Scans(samples), Fonts(run.fonts, sentences))
-    del samples
+    readers = Ensemble([PenReader(run.output), PictureReader(run.output)])
+    stock = Stock.gather(
+        run.corpus, readers, vetted=not run.from_scratch, drop_misfits=run.drop_misfits
+    )
+    sentences = Sentences(run.text)
+    tasks: dict[str, Callable[[], Task[Any]]] = {
+        "pen": partial(pen_task, stock, sentences),
+        "picture": partial(picture_task, stock, sentences, run.fonts),
+        "segmenter": partial(
+            segmenter_task, stock, sentences, readers.pen, run.symbols, run.doodles
+        ),
+    }
+    task = tasks[run.reader]()
+    del stock, tasks
     gc.freeze()  # or every collection walks the whole corpus
 
     run.output.mkdir(parents=True, exist_ok=True)
-    fit(network, batches(examples), ctc_loss, run.schedule, partial(save_weights, path=checkpoint))
+    fit(network, task, run.schedule, partial(save_weights, path=checkpoint), state_file)
     load_weights(network, checkpoint)
-    lines = [frames for frames, _ in islice(examples, 40)]
-    export_reader(network, lines, checkpoint.with_suffix(".onnx"))
-
-
-def pen_examples(composer: Composer) -> Iterator[Example]:
-    def example() -> Example:
-        line = composer.line()
-        return pen_features(level(rewrite(reshape(line.ink)))).frames, line.text
-
-    return _of_usable_length(example)
-
-
-def picture_examples(
-    hands: Sequence[Hand], sentences: Sentences, scans: Scans, fonts: Fonts
-) -> Iterator[Example]:
-    sources: dict[Callable[[], tuple[Grey, str]], float] = {}
-    if hands:
-        composer = Composer(hands, sentences)
-        sources[lambda: (picture_of(reshape((line := composer.line()).ink)), line.text)] = 0.72
-    if scans.lines:
-        sources[scans.line] = 0.18
-    if fonts.fonts:
-        sources[fonts.line] = 0.10
-    if not sources:
-        raise InkreadError("the corpus has no ink or image whose text is in the alphabet")
-
-    def example() -> Example:
-        picture, text = random.choices(list(sources), list(sources.values()))[0]()
-        return picture_features(picture).frames, text
-
-    return _of_usable_length(example)
-
-
-def _hands(samples: list[Sample], run: Run) -> list[Hand]:
-    hands = gather_hands(samples)
-    if run.from_scratch:
-        return hands
-    network = Network("pen", run.output)
-    return [vet(hand, network, drop_misfits=run.drop_misfits) for hand in hands]
-
-
-def _of_usable_length(example: Callable[[], Example]) -> Iterator[Example]:
-    """Leave out lines that are slow to train on, unless there are hardly any others."""
-    misses = 0
-    while misses < _MOST_TRIES:
-        frames, text = example()
-        misses += 1
-        if 1.3 * len(text) < len(frames) and (len(frames) < _MOST_FRAMES or misses > 5):
-            misses = 0
-            yield frames, text
-    raise InkreadError("the corpus's texts are too long for the writing that goes with them")
+    trials = [group[0] for batch in task.pool() for group in batch]
+    if isinstance(network, SegmenterNetwork):
+        export_segmenter(network, trials, run.output)
+    else:
+        bundle = replace(readers.bundle(run.reader), alphabet=ALPHABET)
+        lines = [frames for frames, _ in trials]
+        export_reader(network, bundle, lines, checkpoint.with_suffix(".onnx"))

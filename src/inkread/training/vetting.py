@@ -6,33 +6,35 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from inkread.alphabet import encode
 from inkread.decoding.ctc import align, log_likelihood
 from inkread.decoding.segments import owners
 from inkread.ink import Indices
+from inkread.readers.ensemble import Reader
 from inkread.readers.levelling import level
-from inkread.readers.network import Network
-from inkread.readers.pen_features import pen_features
 from inkread.training.hands import Hand, Piece, on_baseline, runs_of_words
 
 
-def vet(hand: Hand, network: Network, *, drop_misfits: bool) -> Hand:
+def vet(hand: Hand, pen: Reader, *, drop_misfits: bool) -> Hand:
     """The hand with its long phrases cut up and the letters of its words located."""
-    vetted = Hand()
+    vetted = Hand(hand.weight)
     for piece in (*hand.phrases, *hand.words, *(p for ps in hand.letters.values() for p in ps)):
         if len(piece.text) == 1 and not drop_misfits:
             vetted.add(piece)
             continue
         line = level(piece.ink)
-        features, labels = pen_features(line), encode(piece.text)
-        probabilities = network(features.frames).probabilities
+        scores = pen.read(line)
+        if not scores.alphabet.can_spell(piece.text):
+            vetted.add(piece)
+            continue
+        probabilities, labels = scores.probabilities, scores.alphabet.encode(piece.text)
         surprise = -log_likelihood(probabilities, labels)
         if drop_misfits and surprise > 7 + 1.7 * len(labels):
             continue
         if len(labels) == 1 or surprise > 2 + 0.8 * len(labels):
             vetted.add(piece)
             continue
-        owner = owners(line, features.frame_of_point, piece.text, align(probabilities, labels))
+        assert scores.frame_of_point is not None
+        owner = owners(line, scores.frame_of_point, piece.text, align(probabilities, labels))
         for part in _parts(piece, owner):
             vetted.add(part)
     return vetted

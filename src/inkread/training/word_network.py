@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,7 @@ from torch.nn import functional
 
 from inkread.language.neural import Vocabulary, split
 from inkread.training.export import export
-from inkread.training.trainer import Schedule, fit
+from inkread.training.trainer import Schedule, Task, fit
 
 _WORDS, _WIDTH, _MEMORY = 20_000, 128, 256
 _RUNS, _RUN_LENGTH, _NOISE = 192, 21, 256
@@ -57,21 +58,23 @@ def train_word_network(lines: Sequence[str], schedule: Schedule, path: Path) -> 
     words = [word for word, _ in counts.most_common() if not word[0].isdigit()][:_WORDS]
     vocabulary = Vocabulary(words)
     text = torch.tensor([number for line in lines for number in vocabulary.numbers(line)])
-    network, batches = _Network(len(vocabulary)), _batches(text)
-    fit(network, batches, _loss, schedule, lambda _: None)
+    torch.manual_seed(schedule.seed)
+    network = _Network(len(vocabulary))
+    fit(network, Task(partial(_epoch, text), _loss), schedule)
     network.vocabulary.weight.data.clamp_(-_WIDEST, _WIDEST)
-    trials = [next(batches)[0][0][:8].numpy() for _ in range(10)]
+    trials = [(batch[0][0][:8].numpy(),) for batch in _epoch(text)[:10]]
     axes = {"words": {0: "texts", 1: "words"}, "aptness": {0: "texts", 1: "later words"}}
     export(network, trials, axes, {"words": " ".join(words)}, path)
 
 
-def _batches(text: Tensor) -> Iterator[list[tuple[Tensor, Tensor]]]:
+def _epoch(text: Tensor) -> list[list[tuple[Tensor, Tensor]]]:
     """Runs of words that start anywhere, as lines do, and the noise to tell their words from."""
     runs = text.unfold(0, _RUN_LENGTH, 1)
-    while True:
-        starts = np.arange(np.random.randint(_RUN_LENGTH), len(runs), _RUN_LENGTH - 1)
-        for some in np.array_split(np.random.permutation(starts), len(starts) // _RUNS + 1):
-            yield [(runs[np.resize(some, _RUNS)], text[torch.randint(len(text), (_NOISE,))])]
+    starts = np.arange(np.random.randint(_RUN_LENGTH), len(runs), _RUN_LENGTH - 1)
+    return [
+        [(runs[np.resize(some, _RUNS)], text[np.random.randint(len(text), size=_NOISE)])]
+        for some in np.array_split(np.random.permutation(starts), len(starts) // _RUNS + 1)
+    ]
 
 
 def _loss(network: nn.Module, batch: tuple[Tensor, Tensor]) -> tuple[Tensor, int]:

@@ -12,7 +12,7 @@
 {% endfor %}
 <traceGroup>
 <annotation type="level">page</annotation>
-{% for line in page.lines %}
+{% for line in page.lines if line.words %}
 <traceGroup>
 <annotation type="level">line</annotation>
 <annotation type="transcription">{{ line.text }}</annotation>

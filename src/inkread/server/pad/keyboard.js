@@ -4,6 +4,8 @@ import { inLanguage, post } from "./api.js";
 import { button, html } from "./dom.js";
 import { LETTER_ROWS, pickKey } from "./keys.js";
 
+const VIETNAMESE = /[ĩũơưẠ-ỹ]/u;
+
 export class Keyboard {
   #layer = "abc";
   #shifted = false;
@@ -13,10 +15,13 @@ export class Keyboard {
   constructor(holder, input, alphabet, context) {
     const rows = (characters) => characters.join("").match(/.{1,10}/g);
     const others = [...alphabet].filter((c) => c !== " " && !/[A-Za-z]/.test(c));
+    const letters = others.filter((c) => /\p{Ll}/u.test(c));
     this.layers = {
       abc: LETTER_ROWS,
       123: rows([..."1234567890", ...others.filter((c) => !/[\p{L}\d]/u.test(c))]),
-      àéñ: rows(others.filter((c) => /\p{Ll}/u.test(c))),
+      àéñ: rows(letters.filter((c) => c <= "ÿ")),
+      čłş: rows(letters.filter((c) => c > "ÿ" && !VIETNAMESE.test(c))),
+      ếộữ: rows(letters.filter((c) => VIETNAMESE.test(c))),
     };
     Object.assign(this, { holder, input, context });
     // Keys must not take the caret out of the input.
@@ -39,7 +44,7 @@ export class Keyboard {
 
   #show(layer, shifted = false) {
     [this.#layer, this.#shifted] = [layer, shifted];
-    const key = (c) => button(shifted && c !== "ß" ? c.toUpperCase() : c, (event) => this.#tap(event), { class: "key" });
+    const key = (c) => button(shifted && !"ßµ".includes(c) ? c.toUpperCase() : c, (event) => this.#tap(event), { class: "key" });
     const show = (...state) => () => {
       this.#show(...state);
       this.predict();

@@ -1,22 +1,22 @@
 """Go over a line word by word.
 
 A beam over the whole line holds few variants of its early words. With the spaces fixed, each word
-gets a search and a vote of its own, which tries far more combinations and yields its alternatives.
+gets a search and an n-best list of its own, which tries far more and yields its alternatives.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
 from inkread.alphabet import SPACE
-from inkread.decoding.ballot import labels_of, shares
 from inkread.decoding.confidence import Evidence, confidence
 from inkread.decoding.ctc import align, best_path
-from inkread.decoding.panel import Panel
+from inkread.decoding.nbest import labels_of, shares
 from inkread.decoding.reading import WordReading, alternatives_to
+from inkread.decoding.scorer import Scorer
 from inkread.ink import Floats, Indices, Singles
 from inkread.language.model import score
 from inkread.readers.network import Scores
@@ -26,12 +26,12 @@ _SETTLED = 0.9  # no other reader need propose where the first gives the word th
 _FAR_FETCHED = -17.0  # a word that shapes and language together score lower gets a deep search
 
 
-class Contest:
-    """The candidates for one word."""
+class Slot:
+    """The hypotheses for one word."""
 
     def __init__(
         self,
-        panel: Panel,
+        scorer: Scorer,
         word: str,
         spans: list[slice],
         before: Floats,
@@ -41,81 +41,83 @@ class Contest:
         """`spans` has the word's frames for each reader, and `before` is the language's row."""
         self.chosen = word
         self.totals: dict[str, float] = {}
-        """Each candidate's score in the ballot, and what later voices add to it."""
-        self._panel, self._spans, self._before, self._borders = panel, spans, before, borders
-        self._after = panel.labels(after)
-        self._frames = [s.probabilities[at] for s, at in zip(panel.readers, spans, strict=True)]
+        """Each one's score in the n-best list, and what rescorers add to it."""
+        self._scorer, self._spans, self._before, self._borders = scorer, spans, before, borders
+        self._after = scorer.labels(after)
+        self._frames = [s.probabilities[at] for s, at in zip(scorer.readers, spans, strict=True)]
 
-        proposed = [panel.labels(word), *filter(None, [_plainest(self._frames[0])])]
+        proposed = [scorer.labels(word), *filter(None, [_plainest(self._frames[0])])]
         for reader, span in enumerate(spans):
-            found = panel.propose(reader, span, before, panel.word_beam, _PROPOSALS)
+            found = scorer.propose(reader, span, before, scorer.word_beam, _PROPOSALS)
             proposed += filter(None, found)
             if next(iter(found)) == proposed[0] and shares(list(found.values()))[0] > _SETTLED:
                 break
-        self._vote(proposed)
-        if self._ballot.shapes[0] + _follow(panel, before.copy(), self._texts[0]) < _FAR_FETCHED:
-            found = panel.propose(0, spans[0], before, panel.deep_beam, _PROPOSALS)
-            self._vote([*proposed, *filter(None, found)])
+        self._rank(proposed)
+        if self._nbest.shapes[0] + _follow(scorer, before.copy(), self._texts[0]) < _FAR_FETCHED:
+            found = scorer.propose(0, spans[0], before, scorer.deep_beam, _PROPOSALS)
+            self._rank([*proposed, *filter(None, found)])
 
-    def enter(self, word: str) -> None:
-        if word not in self.totals:
-            self._vote([*self._ballot.texts, self._panel.labels(word)])
+    def enter(self, *words: str) -> None:
+        if new := [self._scorer.labels(word) for word in words if word not in self.totals]:
+            self._rank([*self._nbest.texts, *new])
 
     def choose(self) -> float:
-        """Take the best candidate that is one word, and return what that gains."""
+        """Take the best hypothesis that is one word, and return what that gains."""
         was = self.totals[self.chosen]
         for text, total in self.totals.items():
             if total > self.totals[self.chosen] and " " not in text:
                 self.chosen = text
         return self.totals[self.chosen] - was
 
-    def reading(self) -> WordReading:
-        panel, ballot, text = self._panel, self._ballot, self.chosen
+    def reading(self, calibration: Mapping[str, float]) -> WordReading:
+        scorer, nbest, text = self._scorer, self._nbest, self.chosen
         at, parts = self._texts.index(text), shares([self.totals[t] for t in self._texts])
-        length, expected = len(text) + 1, _follow(panel, self._before.copy(), text)
+        length, expected = len(text) + 1, _follow(scorer, self._before.copy(), text)
         sure = confidence(
             Evidence(
                 odds=math.log((parts[at] + 1e-4) / (1 - parts[at] + 1e-4)),
-                fit=ballot.shapes[at] / length,
-                worst_fit=min(ballot.by_reader[at]) / length,
+                fit=nbest.shapes[at] / length,
+                worst_fit=min(nbest.by_reader[at]) / length,
                 borders=self._borders,
-                expectedness=max(expected / length, -6.0) if len(panel.mixture.priors) else -2.5,
+                expectedness=max(expected / length, -6.0) if len(scorer.mixture.priors) else -2.5,
                 length=math.log(len(text)),
                 signs=float(not text.isalnum()),
-            )
+            ),
+            calibration,
         )
         # The others share what the chosen text leaves, and none may seem likelier than it.
         scale = min(1.0, (1 - sure) / (1 - parts[at] + 1e-9))
         others = alternatives_to(text, self._texts, [min(part * scale, sure) for part in parts])
-        return WordReading(text, sure, others, panel.opinions(ballot, self._texts, self._spans))
+        opinions = scorer.opinions(nbest, self._texts, self._spans)
+        return WordReading(text, sure, others, opinions, nbest.shapes[at] / len(text))
 
-    def _vote(self, texts: list[bytes]) -> None:
-        self._ballot = self._panel.vote_on_part(texts, self._frames, self._before, self._after)
-        self._texts = [self._panel.spell(text) for text in self._ballot.texts]
-        self.totals = dict(zip(self._texts, self._ballot.totals, strict=True)) | self.totals
+    def _rank(self, texts: list[bytes]) -> None:
+        self._nbest = self._scorer.rank_part(texts, self._frames, self._before, self._after)
+        self._texts = [self._scorer.spell(text) for text in self._nbest.texts]
+        self.totals = dict(zip(self._texts, self._nbest.totals, strict=True)) | self.totals
 
 
-def word_by_word(panel: Panel, line: str, *, pinned: bool = False) -> Iterator[Contest]:
-    """Each word's contest. The line's own words are candidates, and are chosen if `pinned`."""
-    words, labels = line.split(), labels_of(panel.labels(line))
-    gaps = [align(scores.probabilities, labels)[labels == SPACE] for scores in panel.readers]
-    seats = list(zip(gaps, panel.readers, strict=True))
-    spans = [_spans(gap, len(scores.probabilities)) for gap, scores in seats]
-    borders = np.mean([_borders(scores, gap) for gap, scores in seats], axis=0).tolist()
+def word_by_word(scorer: Scorer, line: str, *, pinned: bool = False) -> Iterator[Slot]:
+    """Each word's slot. The line's own words are hypotheses, and are chosen if `pinned`."""
+    words, labels = line.split(), labels_of(scorer.labels(line))
+    gaps = [align(scores.probabilities, labels)[labels == SPACE] for scores in scorer.readers]
+    readers = list(zip(gaps, scorer.readers, strict=True))
+    spans = [_spans(gap, len(scores.probabilities)) for gap, scores in readers]
+    borders = np.mean([_borders(scores, gap) for gap, scores in readers], axis=0).tolist()
 
-    row = panel.before.copy()
+    row = scorer.before.copy()
     for at, word in enumerate(words):
         own, after = [span[at] for span in spans], " ".join(["", *words[at + 1 : at + 2]])
-        contest = Contest(panel, word, own, row.copy(), after, borders[at] + borders[at + 1])
+        slot = Slot(scorer, word, own, row.copy(), after, borders[at] + borders[at + 1])
         if not pinned:
-            contest.choose()
-        _follow(panel, row, contest.chosen)
-        yield contest
+            slot.choose()
+        _follow(scorer, row, slot.chosen)
+        yield slot
 
 
-def _follow(panel: Panel, row: Floats, word: str) -> float:
+def _follow(scorer: Scorer, row: Floats, word: str) -> float:
     """Move the language's row past a word, and return the word's log probability."""
-    return score(panel.mixture, row, labels_of(panel.labels(f"{word} ")), False, row)
+    return score(scorer.mixture, row, labels_of(scorer.labels(f"{word} ")), False, row)
 
 
 def _plainest(frames: Singles) -> bytes:

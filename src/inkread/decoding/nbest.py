@@ -1,4 +1,4 @@
-"""Score many candidate texts for the same frames: under every reader, and under the language."""
+"""Rank hypotheses for the same frames: under every reader, and under the language."""
 
 from __future__ import annotations
 
@@ -16,8 +16,8 @@ from inkread.ink import Floats, Indices, Singles
 from inkread.language.model import ROW, Mixture, score
 
 
-class Ballot(NamedTuple):
-    """Each list has one entry a candidate, best first."""
+class NBest(NamedTuple):
+    """Each list has one entry a hypothesis, best first."""
 
     texts: list[bytes]
     """The labels, as bytes: see `labels_of`."""
@@ -29,7 +29,7 @@ class Ballot(NamedTuple):
 
 
 def labels_of(text: bytes) -> Labels:
-    """Candidates are kept as bytes, which are quick to join, compare and put in a set."""
+    """Hypotheses are kept as bytes, which are quick to join, compare and put in a set."""
     return np.frombuffer(bytearray(text), dtype=np.int32)
 
 
@@ -46,7 +46,7 @@ def shares(totals: Sequence[float]) -> list[float]:
     return [part / whole for part in odds]
 
 
-def count_votes(
+def ranked(
     texts: Sequence[bytes],
     frames: Sequence[Singles],
     trust: Sequence[float],
@@ -54,7 +54,7 @@ def count_votes(
     beam: Beam,
     before: Floats,
     after: bytes = b"",
-) -> Ballot:
+) -> NBest:
     """`before` is the language's row for the text so far, and `after` the text that follows."""
     texts = list(dict.fromkeys(texts))
     labels, stops = joined(texts)
@@ -75,7 +75,7 @@ def count_votes(
         clear = beam.clarity_bonus * math.exp(shapes / 2)
         rows.append((text, bounded, shapes, language, shapes + prior + clear))
     rows.sort(key=lambda row: -row[-1])
-    return Ballot(*map(list, zip(*rows, strict=True)))
+    return NBest(*map(list, zip(*rows, strict=True)))
 
 
 @compiled

@@ -1,40 +1,42 @@
-"""The voices that decide on one line: the readers asked so far, the language, any constraint."""
+"""What scores one line's hypotheses: the readers asked so far, the language, any constraint."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
 
-from inkread.alphabet import ALPHABET, BLANK, SPACE, encode
-from inkread.decoding.ballot import Ballot, count_votes, joined, shares
+from inkread.alphabet import BLANK, SPACE, Alphabet
 from inkread.decoding.ctc import log_likelihoods
+from inkread.decoding.nbest import NBest, joined, ranked, shares
 from inkread.decoding.search import Beam, Searcher
-from inkread.decoding.weights import Weights
 from inkread.document import Alternative
 from inkread.ink import Floats, Singles
 from inkread.language.automata import Automaton
 from inkread.language.model import LanguageModel, start
+from inkread.readers.bundle import Weights
 from inkread.readers.network import Scores
 
 
-class Panel:
+class Scorer:
     def __init__(
         self,
         model: LanguageModel,
         context: str,
         automaton: Automaton,
         weights: Weights,
-        taught: str,
+        alphabet: Alphabet,
     ) -> None:
-        self.mixture = model.compile()
-        self.automaton, self.weights, self.taught = automaton, weights, taught
-        self.before = start(self.mixture, context)
+        self.mixture = model.compile(alphabet)
+        self.automaton, self.weights, self.alphabet = automaton, weights, alphabet
+        self.before = start(self.mixture, alphabet, context)
         self.beam = Beam(
             weights.language,
             weights.character_bonus,
             weights.space_bonus,
             weights.clarity_bonus,
-            *weights.beam,
+            weights.beam_size,
+            weights.beam_depth,
+            weights.least_probability,
         )
         if not model.packs:
             self.beam = self.beam._replace(
@@ -47,10 +49,9 @@ class Panel:
         self.readers: list[Scores] = []
         self._trust: list[float] = []
         self._search = Searcher(self.mixture, automaton)
-        self._characters = f"\0{ALPHABET}{taught}"
 
-    def seat(self, scores: Scores) -> None:
-        """Add a reader. One that is lost on this line has little say."""
+    def add_reader(self, scores: Scores) -> None:
+        """One that is lost on this line gets little weight."""
         doubt = 1 - scores.probabilities.max(axis=1)
         letters = len(doubt) - scores.probabilities[:, [BLANK, SPACE]].sum()
         assurance = -self.weights.self_assurance * min(
@@ -67,28 +68,28 @@ class Panel:
         """One reader's best texts for some of its frames, with their scores."""
         return self._search(self.readers[reader].probabilities[frames], before, beam, count)
 
-    def vote(self, texts: Sequence[bytes]) -> Ballot:
-        """On texts for the whole line."""
-        return self.vote_on_part(
+    def rank(self, texts: Sequence[bytes]) -> NBest:
+        """Hypotheses for the whole line."""
+        return self.rank_part(
             texts, [scores.probabilities for scores in self.readers], self.before, b""
         )
 
-    def vote_on_part(
+    def rank_part(
         self, texts: Sequence[bytes], frames: Sequence[Singles], before: Floats, after: bytes
-    ) -> Ballot:
-        return count_votes(texts, frames, self._trust, self.mixture, self.beam, before, after)
+    ) -> NBest:
+        return ranked(texts, frames, self._trust, self.mixture, self.beam, before, after)
 
     def opinions(
-        self, ballot: Ballot, texts: Sequence[str], spans: Sequence[slice] = ()
+        self, nbest: NBest, texts: Sequence[str], spans: Sequence[slice] = ()
     ) -> dict[str, Alternative]:
-        """Which of the ballot's texts each voice likes best. `spans` has each reader's frames."""
+        """Each reader's and the language's favourite. `spans` has each reader's frames."""
 
         def favourite(logs: Sequence[float]) -> Alternative:
             return Alternative(texts[logs.index(max(logs))], min(1.0, math.exp(max(logs))))
 
         opinions: dict[str, Alternative] = {}
         for at, (scores, logs) in enumerate(
-            zip(self.readers, zip(*ballot.by_reader, strict=True), strict=True)
+            zip(self.readers, zip(*nbest.by_reader, strict=True), strict=True)
         ):
             if scores.reader in opinions:  # a second look by the same reader
                 continue
@@ -97,15 +98,15 @@ class Panel:
                 frames = scores.unadapted[spans[at]] if spans else scores.unadapted
                 opinions.setdefault("profile", opinions[scores.reader])
                 opinions[scores.reader] = favourite(
-                    log_likelihoods(frames, *joined(ballot.texts)).tolist()
+                    log_likelihoods(frames, *joined(nbest.texts)).tolist()
                 )
         if len(self.mixture.priors):
-            liked = shares(ballot.language)
+            liked = shares(nbest.language)
             opinions["language"] = Alternative(texts[liked.index(max(liked))], max(liked))
         return opinions
 
     def spell(self, text: bytes) -> str:
-        return text.decode("utf-32").translate(self._characters)
+        return text.decode("utf-32").translate(self.alphabet.by_label)
 
     def labels(self, text: str) -> bytes:
-        return encode(text, self.taught).tobytes()
+        return self.alphabet.encode(text).tobytes()

@@ -1,0 +1,1 @@
+"""From lines that have been read to headings, paragraphs, lists, tables and drawings."""

@@ -1,0 +1,1 @@
+"""Training the segmenter: made-up pages, real ones varied, and its networks."""
