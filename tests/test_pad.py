@@ -203,7 +203,7 @@ def test_letters_the_keyboard_and_the_faces(page):
     page.locator("#spelling button").nth(2).click()
     key.click()
     expect(page.locator("#typed")).to_have_value("brrad")
-    page.get_by_role("button", name="àéñ").click()
+    page.get_by_role("button", name="čłş").click()
     page.locator("#keyboard .key", has_text="ż").click()
     page.get_by_role("button", name="Done").last.click()
     says(page, "the brrżad")

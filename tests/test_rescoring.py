@@ -109,7 +109,7 @@ def test_punctuation_that_prose_seldom_has_is_kept(text):
 
 def test_a_documents_own_words_settle_a_doubt_but_overrule_no_clear_writing():
     def read(odds):
-        decoder = Decoder(LanguageModel([find_pack("en")]), PEN)
+        decoder = Decoder(LanguageModel(), PEN)
         reading = decoder.decode([seen("ask ZXrbex now", X={"a": 1 - odds, "o": odds})])
         return ReadLine.of(reading, lambda r: Line(tuple(Word((), *word[:2]) for word in r.words)))
 
@@ -120,3 +120,13 @@ def test_a_documents_own_words_settle_a_doubt_but_overrule_no_clear_writing():
     lexicon.add(Line((Word((), "(Zorbex)", 1.0),)))
     assert lexicon.revised(read(0.1)).line.text == "ask Zorbex now"
     assert lexicon.revised(read(1e-4)).line.text == "ask Zarbex now"
+
+
+def test_a_document_full_of_figures_settles_a_doubt_for_a_number():
+    reading = Decoder(LanguageModel(), PEN).decode([seen("X0", X={"L": 0.7, "2": 0.3})])
+    read = ReadLine.of(reading, lambda r: Line(tuple(Word((), *word[:3]) for word in r.words)))
+    lexicon = Lexicon()
+    lexicon.add(Line((Word((), "bread", 1.0),) * 40))
+    assert lexicon.revised(read).line.text == "L0"
+    lexicon.add(Line((Word((), "19", 1.0),) * 40))
+    assert lexicon.revised(read).line.text == "20"

@@ -51,6 +51,7 @@ _BROKEN_WORD = math.log(0.05)
 # People punctuate more freely than the packs' texts, which hold few of "..." or '?"', for instance.
 _PUNCTUATION = ".,'\"-:;?!()/_=+*&@#[]{}<>→•"
 _SIGN_AFTER_WORD, _SIGN_AFTER_SIGN = 0.003, 0.02
+_NUMBER_OPENS = 3.0  # prose seldom opens with a number, but a label or a cell often is one
 _LEAST = 1e-5  # no character is less likely than this: notes hold things that prose never does
 _LONGEST_WORD = 40
 _STICKINESS = 0.7  # how far the pack that best explained one word is expected for the next
@@ -313,6 +314,8 @@ def _word(mixture: Mixture, data: Words, row: Floats, at: int, spelling: float) 
     if not known:
         suits = probability / PROBABILITIES[data[layout.SHARES + symbol]]
         suits *= mixture.unknown_factor if symbol <= tokens.NAME else 1.0
+        if symbol == tokens.NUMBER and row[_CASE] <= _SENTENCE:
+            suits = max(suits, _NUMBER_OPENS)
         return spelling * (share + (1 - share) * min(suits, 20.0))
     case, capital = int(abs(row[_CAPITAL])) - 1, PROBABILITIES[entry & 255]
     # The place calls for a capital, or else the word does.

@@ -15,6 +15,8 @@ from inkread.document import Character, Line, StrokePart, Word, Writing
 from inkread.ink import Box, Floats, Indices, Ink
 from inkread.sheet import Grey, TypedText
 
+_MOST_INK = 40.0  # for each character, in the units of a levelled line; 8 is usual
+
 _Place = tuple[Box, tuple[StrokePart, ...]]
 
 
@@ -55,6 +57,11 @@ def ink_line(
     def writing(start: int, stop: int) -> Writing:
         return partial(part_of, levelled, owner, start, stop)
 
+    # A scribble may look like a letter, but holds far more ink than one.
+    excess = float(levelled.lengths().sum()) / len(reading.spelling) / _MOST_INK
+    if excess > 1:
+        doubted = [word._replace(confidence=word.confidence / excess) for word in reading.words]
+        reading = reading._replace(words=doubted)
     return _line(reading, places, writing, partial(_same, levelled))
 
 

@@ -91,6 +91,8 @@ class LineReading:
         self, ink: Ink, numbers: Indices, turn: float = 0, *, large: bool | None = None
     ) -> ReadLine:
         """`large` says whether the rest of the page shows this line's letters to be capitals."""
+        if not np.ptp(ink.points, axis=0).any():  # one dot, however long the pen rested there
+            ink, numbers = Ink.of([ink.points[:1]]), numbers[:1]
         levelled = level(ink.moved((ink.points - ink.points[0]) @ rotation(-turn)) if turn else ink)
         reading = self.decode(self.opinions(levelled), levelled, large=large)
         return ReadLine.of(
