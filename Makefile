@@ -27,10 +27,11 @@ LOWEST_TESTS := camera_data export formats hints pictures search server stored s
 # Not the slow fuzzing, the test that needs ALTO's schema, or the one whose picture of noise is at
 # the edge of what is taken for writing, where OpenCV's rounding decides.
 LOWEST_ONLY := not (no_request_makes or alto_is_valid or pictures_without_writing)
+# `packaging` is left free, since rmscene, which the tests use, needs an old one.
 lowest: .venv/.testing
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
 	$(BIN)/uv pip compile --quiet --python $(LOWEST) --resolution lowest-direct pyproject.toml \
-		--extra cluster --extra supernote -o $(LOWEST)/versions.txt
+		--extra cluster --extra supernote --no-emit-package packaging -o $(LOWEST)/versions.txt
 	$(BIN)/uv pip install --quiet --python $(LOWEST) -r $(LOWEST)/versions.txt -e ".[test]"
 	NUMBA_CACHE_DIR="$(CURDIR)/$(LOWEST)/numba" $(LOWEST)/bin/pytest -k "$(LOWEST_ONLY)" \
 		$(LOWEST_TESTS:%=tests/test_%.py)
