@@ -24,9 +24,9 @@ lint: .venv/.testing
 # The tests that lean most on libraries, with the lowest versions that pyproject.toml allows.
 LOWEST := build/lowest
 LOWEST_TESTS := camera_data export formats hints pictures search server stored symbols text_files
-# Not the slow fuzzing, the test that needs ALTO's schema, or the one whose picture of noise is at
-# the edge of what is taken for writing, where OpenCV's rounding decides.
-LOWEST_ONLY := not (no_request_makes or alto_is_valid or pictures_without_writing)
+# Not the slow fuzzing, the tests that need ALTO's schema or PyTorch, or the one whose picture of noise
+# is at the edge of what is taken for writing, where OpenCV's rounding decides.
+LOWEST_ONLY := not (no_request_makes or alto_is_valid or training_goes_on or pictures_without_writing)
 # `packaging` is left free, since rmscene, which the tests use, needs an old one.
 lowest: .venv/.testing
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
